@@ -1,0 +1,1 @@
+"""Help for a student whose own tracer draws the wrong picture."""

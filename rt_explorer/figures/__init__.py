@@ -1,0 +1,1 @@
+"""Ray trees and frames as text, HTML and matplotlib figures. No widgets."""

@@ -1,0 +1,34 @@
+"""Where shipped files are, and how files are written."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from shutil import copymode
+
+FilePath = str | PathLike[str]
+
+
+def shipped(folder: str) -> Path:
+    """`scenes` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only if the block succeeds."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+    try:
+        yield draft
+        if target.exists():
+            copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if error.filename == str(draft):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
+    finally:
+        draft.unlink(missing_ok=True)

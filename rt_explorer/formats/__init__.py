@@ -1,0 +1,1 @@
+"""Files to scenes and back, a module for each format."""

@@ -1,0 +1,1 @@
+"""Sweeps, bookmarks and handouts."""

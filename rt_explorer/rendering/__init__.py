@@ -1,0 +1,1 @@
+"""Scenes to arrays, and arrays to frames and ray trees."""

@@ -1,0 +1,273 @@
+"""Every ray behind one pixel, as the tracer recorded it. All in the user's world coordinates."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from rt_explorer.scene.fields import Triple
+from rt_explorer.scene.scene import Scene
+
+RayKind = Literal["eye", "shadow", "reflection", "refraction"]
+# Why a ray that might have been spawned was not.
+Unspawned = Literal["depth", "weight", "total internal reflection"]
+
+
+@dataclass(frozen=True)
+class Quadratic:
+    """A t² + B t + C = 0"""
+
+    a: float
+    b: float
+    c: float
+    discriminant: float
+    roots: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Hit:
+    """The surface where an eye, reflected or refracted ray ended."""
+
+    object: int
+    """Its place in `scene.placed`."""
+    triangle: int | None
+    """Which face, on a mesh."""
+    material: str
+    point: Triple
+    normal: Triple
+    """Unit and outward, after smoothing and bumps."""
+    geometric_normal: Triple
+    """Unit and outward, of the bare surface."""
+    facing_normal: Triple
+    """The N of the lighting formulas: `normal`, turned to the ray if surfaces have two sides."""
+    entering: bool
+    uv: tuple[float, float]
+
+    object_ray: tuple[Triple, Triple] | None
+    """Origin and direction in the unit shape's space, if the test ran there. t is the same."""
+    quadratic: Quadratic | None
+    """For spheres, ellipsoids and the sides of cones; in the space that the test ran in."""
+    barycentric: Triple | None
+    """For triangles: the weights of `corners`."""
+    corners: tuple[Triple, Triple, Triple] | None
+
+    # The material's colors at this point, textures applied.
+    ambient: Triple
+    emission: Triple
+    diffuse: Triple
+    specular: Triple
+    shininess: float
+    mirror: Triple
+    transmit: Triple
+
+    mirrored: Triple
+    """R"""
+    phong: Triple
+    """ambient + emission + the color of each shadow ray"""
+    # color = own_share · phong + reflected_share · reflected + refracted_share · refracted
+    own_share: Triple
+    reflected_share: Triple
+    refracted_share: Triple
+
+    snell: "Snell | None"
+    """Where the surface transmits."""
+    unspawned: dict[RayKind, Unspawned]
+    """The rays that the material asks for but that were not traced, and why."""
+    unlit: "tuple[Lighting, ...]"
+    """Lights that got no shadow ray: behind the surface, outside a spot, or with shadows off."""
+
+
+@dataclass(frozen=True)
+class Snell:
+    """n₁ sin θ₁ = n₂ sin θ₂, in degrees."""
+
+    ior_before: float
+    ior_after: float
+    angle_before: float
+    angle_after: float | None
+    """None at total internal reflection."""
+    fresnel: float
+    """The part of `transmit` that is reflected instead."""
+
+
+@dataclass(frozen=True)
+class Lighting:
+    """One light's term at a hit, or one sample's if the light has an area."""
+
+    light: int
+    """Its place in `scene.lights`."""
+    toward: Triple
+    """L"""
+    distance: float | None
+    """None for a directional light."""
+    arriving: Triple
+    """Color · strength, after falloff and a spot's edge, divided among the samples."""
+    n_dot_l: float
+    highlight_cosine: float
+    """L·R, or N·H for Blinn's highlight."""
+    visible: Triple
+    diffuse: Triple
+    """visible · arriving · diffuse · N·L; or, with a shader, visible · arriving · its result."""
+    specular: Triple
+    """visible · arriving · specular · highlight_cosine^shininess"""
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """A surface in a shadow ray's way."""
+
+    object: int
+    t: float
+    point: Triple
+    normal: Triple
+    entering: bool
+    transmit: Triple
+    """What it lets through."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A shape that was tested."""
+
+    object: int
+    triangle: int | None
+    t: float | None
+    """None if the ray misses it."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A box of the accelerator that the ray entered; or the sphere inside it, if `round`."""
+
+    level: int
+    low: Triple
+    high: Triple
+    round: bool
+    t_enter: float
+    t_leave: float
+
+
+@dataclass(eq=False, repr=False)
+class Ray:
+    number: int
+    """Its place in the order traced, from 0."""
+    kind: RayKind
+    depth: int
+    """A shadow ray is one deeper than the ray whose hit it leaves."""
+    origin: Triple
+    direction: Triple
+    t: float | None
+    """None on a miss. For a shadow ray, the first surface in its way."""
+    ior: float
+    """Of the medium that it travels in."""
+    weight: Triple
+    """The factor by which its color reaches the pixel."""
+    color: Triple
+    """What it brings back. A shadow ray brings its light's diffuse and specular terms."""
+    kept: Triple = (1.0, 1.0, 1.0)
+    """What the medium did not absorb on the way; `color` includes it."""
+    hit: Hit | None = None
+    """None on a miss, and for shadow rays."""
+    lighting: Lighting | None = None
+    """For shadow rays."""
+    crossings: tuple[Crossing, ...] = ()
+    """For shadow rays: nearest first."""
+    search: tuple[Candidate | Cell, ...] = ()
+    """The steps of the search for its hit, in order. Cut short in a very large tree."""
+    box_tests: int = 0
+    shape_tests: int = 0
+    children: list["Ray"] = field(default_factory=list)
+    """Shadow rays, then the reflection, then the refraction."""
+
+    @property
+    def blocked(self) -> bool:
+        """Whether this is a shadow ray that no light gets along."""
+        return self.lighting is not None and not any(self.lighting.visible)
+
+    @property
+    def ending(self) -> str | None:
+        """Why no ray bounces on from this one; None if one does."""
+        if self.kind == "shadow":
+            return "blocked" if self.blocked else "tinted" if self.crossings else "lit"
+        if self.hit is None:
+            return "miss"
+        if any(child.kind != "shadow" for child in self.children):
+            return None
+        reasons = self.hit.unspawned
+        return reasons.get("reflection") or reasons.get("refraction") or "matte"
+
+    def walk(self) -> Iterator["Ray"]:
+        """This ray and all below it, parents first."""
+        waiting = [self]
+        while waiting:
+            yield (ray := waiting.pop())
+            waiting.extend(reversed(ray.children))
+
+    def to_dict(self) -> dict[str, Any]:
+        surface = self.crossings[0] if self.crossings else self.hit
+        found: dict[str, Any] = {
+            "kind": self.kind,
+            "depth": self.depth,
+            "origin": self.origin,
+            "direction": self.direction,
+            "t": self.t,
+            **{
+                name: getattr(surface, name, None)
+                for name in ("point", "normal", "object", "entering")
+            },
+            "ior": self.ior,
+            "color": self.color,
+            "weight": self.weight,
+            "ending": self.ending,
+        }
+        if self.hit:
+            found["hit"] = asdict(self.hit)
+        if self.lighting:
+            found |= {"blocked": self.blocked, "lighting": asdict(self.lighting)}
+        return _as_json(found) | {"children": [child.to_dict() for child in self.children]}
+
+    def __repr__(self) -> str:
+        return f"<Ray {self.number}: {self.kind}, depth {self.depth}, t = {self.t}>"
+
+
+def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
+    def convert(value: Any) -> Any:
+        if isinstance(value, dict):
+            return _as_json(value)
+        return [convert(each) for each in value] if isinstance(value, tuple) else value
+
+    return {name: convert(value) for name, value in fields.items()}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RayTree:
+    scene: Scene
+    """With the width, height and samples that the pixel was traced at."""
+    x: int
+    y: int
+    sample: int
+    image_point: tuple[float, float]
+    """Where the eye ray crosses the picture, in pixels: (x + ½, y + ½) for a center."""
+    root: Ray
+    rays: tuple[Ray, ...]
+    """In the order traced."""
+    color: Triple
+    """This sample's color, before clamping. With one sample, it is the pixel of `frame.linear`."""
+    rgb: tuple[int, int, int]
+    """That color as it is written to the picture."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The eye ray and its children, ready for JSON."""
+        return self.root.to_dict()
+
+    def __repr__(self) -> str:
+        return f"<RayTree of pixel ({self.x}, {self.y}): {len(self.rays)} rays>"
+
+    def __str__(self) -> str:
+        from rt_explorer.figures.notebook import as_text
+
+        return as_text(self)
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from rt_explorer.figures.notebook import show
+
+        return show(self)

@@ -1,0 +1,1 @@
+"""What users describe. Every class here is an immutable, validated value."""

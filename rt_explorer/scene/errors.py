@@ -1,0 +1,33 @@
+"""The one error that bad input raises, and the wording that its messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SceneError(ValueError):
+    """Bad input. `where` is the dotted path of the field at fault, if there is one."""
+
+    def __init__(self, problem: str, where: str = "") -> None:
+        super().__init__(problem, where)
+        self.problem, self.where = problem, where
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.problem}" if self.where else self.problem
+
+    def inside(self, *parents: object) -> "SceneError":
+        """The same error, seen from further out."""
+        steps = [str(step) for step in (*parents, self.where) if step != ""]
+        return SceneError(self.problem, ".".join(steps))
+
+
+class SceneWarning(UserWarning):
+    """Something was missing, and a stand-in took its place."""
+
+
+def unknown(what: str, word: object, choices: Iterable[str]) -> str:
+    """The message for a misspelt name: the nearest right one, or else all of them."""
+    known = list(choices)
+    if close := difflib.get_close_matches(str(word).lower(), known, n=1):
+        return f'unknown {what} "{word}"; did you mean "{close[0]}"?'
+    advice = f"choose from {', '.join(known)}" if known else "none is defined"
+    return f'unknown {what} "{word}"; {advice}'

@@ -1,0 +1,114 @@
+"""The kinds of number that scenes are made of, each with its checks."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.limits import MAGNITUDE
+
+Triple = tuple[float, float, float]
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Slider:
+    """The range worth dragging through. A typed value may lie outside it."""
+
+    low: float
+    high: float
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What three numbers stand for: "color", "point", "direction" or "numbers"."""
+
+    kind: str
+
+
+def _not_huge(number: float) -> float:
+    if abs(number) > MAGNITUDE:
+        raise SceneError(f"{number:g} is past the limit of {MAGNITUDE:g}")
+    return number
+
+
+def _three(given: Any) -> Any:
+    if isinstance(given, str) or not hasattr(given, "__len__") or len(given) != 3:
+        raise ValueError("should be three numbers")
+    return tuple(given)
+
+
+def _one_or_three(given: Any) -> Any:
+    return (given,) * 3 if isinstance(given, Real) else _three(given)
+
+
+def _color(given: Any) -> Any:
+    if isinstance(given, str) and len(given) == 7 and given.startswith("#"):
+        return tuple(level / 255 for level in bytes.fromhex(given[1:]))
+    return _one_or_three(given)
+
+
+def _not_zero(vector: Triple) -> Triple:
+    if not np.linalg.norm(vector):
+        raise SceneError("a direction cannot be (0, 0, 0)")
+    return vector
+
+
+Number = Annotated[float, AfterValidator(_not_huge)]
+Positive = Annotated[float, Field(gt=0), AfterValidator(_not_huge)]
+NonNegative = Annotated[float, Field(ge=0), AfterValidator(_not_huge)]
+
+Point = Annotated[tuple[Number, Number, Number], BeforeValidator(_three), Meaning("point")]
+Direction = Annotated[Point, AfterValidator(_not_zero), Meaning("direction")]
+Factors = Annotated[
+    tuple[Number, Number, Number], BeforeValidator(_one_or_three), Meaning("numbers")
+]
+Extent = Annotated[
+    tuple[Positive, Positive, Positive], BeforeValidator(_one_or_three), Meaning("numbers")
+]
+# Red, green and blue; one number is a gray, and "#rrggbb" works too.
+Color = Annotated[
+    tuple[NonNegative, NonNegative, NonNegative], BeforeValidator(_color), Meaning("color")
+]
+
+BLACK: Triple = (0.0, 0.0, 0.0)
+WHITE: Triple = (1.0, 1.0, 1.0)
+ORIGIN: Triple = (0.0, 0.0, 0.0)
+
+
+def rows_of(columns: int, dtype: DTypeLike) -> PlainValidator:
+    """Validates a read-only array with so many columns."""
+
+    def validate(given: Any) -> NDArray[Any]:
+        try:
+            array = np.asarray(given)
+        except ValueError:
+            array = np.empty(0)
+        if array.ndim != 2 or array.shape[1] != columns or array.dtype.kind not in "iuf":
+            raise SceneError(f"should be rows of {columns} numbers")
+        if array.size and not max(array.max(), -float(array.min())) <= MAGNITUDE:
+            raise SceneError(f"every number should be finite and within ±{MAGNITUDE:g}")
+        if array.dtype == dtype and array.flags.owndata and not array.flags.writeable:
+            return array
+        copy = array.astype(dtype, order="C")
+        if copy.dtype.kind == "i" and not np.array_equal(copy, array):
+            raise SceneError("should be whole numbers below 2³¹")
+        copy.flags.writeable = False
+        return copy
+
+    return PlainValidator(validate)
+
+
+def unit(vector: Any) -> Array:
+    array = np.asarray(vector, np.float64)
+    return array / np.sqrt(array @ array)
+
+
+def triple(vector: Any) -> Triple:
+    x, y, z = map(float, vector)
+    return x, y, z

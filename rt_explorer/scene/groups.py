@@ -1,0 +1,114 @@
+"""Objects inside objects, and the flat list of shapes that they come to."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import PlainValidator
+
+from rt_explorer.scene import limits
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.fields import Array
+from rt_explorer.scene.shapes import SHAPE_TYPES, Object, Shape
+from rt_explorer.scene.transforms import IDENTITY, compose
+from rt_explorer.scene.value import build_one_of
+
+DEFAULT_MATERIAL_NAME = "default"
+
+
+class Placed(NamedTuple):
+    """A shape with all that it inherits from its groups."""
+
+    shape: Shape
+    path: str
+    material: str
+    steps_matrix: Array
+
+    @property
+    def to_world(self) -> Array:
+        """Takes the unit shape, or a mesh's vertices, to the world."""
+        own = self.shape.own_matrix()
+        return own if self.steps_matrix is IDENTITY else self.steps_matrix @ own
+
+    @property
+    def label(self) -> str:
+        return self.shape.name or f"{self.shape.type_name} {self.path.replace('objects.', '')}"
+
+
+class Objects(tuple[Object, ...]):
+    """A checked list of objects. It remembers its totals, so a slider does not count them again."""
+
+    @cached_property
+    def shape_count(self) -> int:
+        return sum(each.shape_count if isinstance(each, Shape | Group) else 0 for each in self)
+
+    @cached_property
+    def nesting(self) -> int:
+        return max(
+            (each.objects.nesting + 1 for each in self if isinstance(each, Group)), default=0
+        )
+
+    @cached_property
+    def materials(self) -> frozenset[Any]:
+        """What the objects give as their material: names, values, and None if a shape has none."""
+        found: set[Any] = set()
+        for each in self:
+            if isinstance(each, Group):
+                found |= {inner or each.material for inner in each.objects.materials}
+            if each.material or not isinstance(each, Group):
+                found.add(each.material or None)
+        return frozenset(found)
+
+    @cached_property
+    def placed(self) -> tuple[Placed, ...]:
+        return tuple(self._place("objects", DEFAULT_MATERIAL_NAME, IDENTITY))
+
+    def _place(self, prefix: str, inherited: str, start: Array) -> Iterator[Placed]:
+        for index, each in enumerate(self):
+            path, material = f"{prefix}.{index}", str(each.material or inherited)
+            matrix = compose(each.transform, start)
+            if isinstance(each, Shape):
+                yield Placed(each, path, material, matrix)
+            elif isinstance(each, Group) and each.shape_count:
+                yield from each.objects._place(f"{path}.objects", material, matrix)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Objects, (tuple(self),)
+
+
+def _build(given: Sequence[Any]) -> Iterator[Object]:
+    for index, each in enumerate(given):
+        try:
+            yield build_one_of(each, (*SHAPE_TYPES, Group), "shape")
+        except SceneError as error:
+            raise error.inside(index) from None
+
+
+def _objects(given: Any) -> Objects:
+    if isinstance(given, Objects):
+        return given
+    if not isinstance(given, list | tuple | Iterator):
+        raise ValueError("should be a list of shapes and groups")
+    try:
+        objects = Objects(_build(list(given)))
+    except RecursionError:
+        raise SceneError("groups nest too deeply") from None
+    limits.refuse_past(limits.SHAPES, objects.shape_count, "shapes")
+    limits.refuse_past(limits.NESTED_TRANSFORMS, objects.nesting, "nested groups")
+    return objects
+
+
+ObjectList = Annotated[Objects, PlainValidator(_objects)]
+
+
+class Group(Object):
+    """Objects that move together, and share a material unless they have their own."""
+
+    type_name = "group"
+
+    objects: ObjectList = Objects()
+    """Its shapes and groups."""
+
+    @property
+    def shape_count(self) -> int:
+        return self.objects.shape_count

@@ -1,0 +1,140 @@
+"""Everything needed to draw one picture."""
+
+from collections.abc import Mapping
+from itertools import count
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from rt_explorer.scene import limits, paths
+from rt_explorer.scene.camera import Camera
+from rt_explorer.scene.conventions import Conventions, preset
+from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.fields import BLACK, Slider
+from rt_explorer.scene.groups import DEFAULT_MATERIAL_NAME, Group, ObjectList, Objects, Placed
+from rt_explorer.scene.lights import AnyLight, Light
+from rt_explorer.scene.materials import DEFAULT_MATERIAL, Material
+from rt_explorer.scene.sampling import Sampling
+from rt_explorer.scene.shapes import Object
+from rt_explorer.scene.textures import Background, brightest
+from rt_explorer.scene.tuning import Tuning
+from rt_explorer.scene.value import Table, Value
+
+Side = Annotated[int, Field(ge=1, le=limits.PIXELS_A_SIDE), Slider(16, 1920)]
+Accelerator = Literal["bvh", "bsp", "octree", "spheres", "none"]
+
+
+def _conventions(given: Any) -> Any:
+    return preset(given) if isinstance(given, str) else given
+
+
+def _few_enough(lights: tuple[Light, ...]) -> tuple[Light, ...]:
+    limits.refuse_past(limits.LIGHTS, len(lights), "lights")
+    return lights
+
+
+class Scene(Value):
+    """A camera, lights and objects. A material given to an object is named and moved into
+    `materials`, so that each of its parameters has one path."""
+
+    title: str = ""
+    """What the scene is called."""
+    width: Side = 640
+    """The picture's width in pixels, unless another is asked for."""
+    height: Side = 480
+    """Its height."""
+    output: str = ""
+    """The picture's file name, where the command line is given none."""
+    background: Background = BLACK
+    """What a ray sees when it hits nothing: a color, a gradient or an image."""
+    max_depth: Annotated[int, Field(ge=0, le=limits.DEPTH), Slider(0, 16)] = 5
+    """Bounces allowed after the eye ray."""
+    accelerator: Accelerator = "bvh"
+    """How the nearest hit is searched for. It changes the time, never the picture."""
+    conventions: Annotated[Conventions, BeforeValidator(_conventions)] = Conventions()
+    """The course's rules, or the name of a preset."""
+    camera: Camera = Camera()
+    """Where the picture is taken from."""
+    sampling: Sampling = Sampling()
+    """Anti-aliasing."""
+    lights: Annotated[tuple[AnyLight, ...], AfterValidator(_few_enough)] = ()
+    """The lights."""
+    materials: Annotated[Mapping[str, Material], AfterValidator(Table)] = Table()
+    """Materials by name."""
+    objects: ObjectList = Objects()
+    """Shapes and groups."""
+    tuning: Tuning = Tuning()
+
+    @model_validator(mode="after")
+    def _settle_materials(self) -> Self:
+        table = dict(self.materials)
+        if None in self.objects.materials:
+            table.setdefault(DEFAULT_MATERIAL_NAME, DEFAULT_MATERIAL)
+        if not self.objects.materials <= {None, *table}:
+            self.__dict__["objects"] = _MaterialNamer(table).name_all(self.objects)
+        self.__dict__["materials"] = Table(table)
+        if self.conventions.reflections == "mixed":
+            for name, material in table.items():
+                try:
+                    material.check_shares()
+                except SceneError as error:
+                    raise error.inside("materials", name) from None
+        return self
+
+    @property
+    def placed(self) -> tuple[Placed, ...]:
+        """Every shape, out of its groups. Ray trees and views number objects in this order."""
+        return self.objects.placed
+
+    def get(self, path: str) -> Any:
+        """The value at a dotted path, such as `materials.glass.ior`."""
+        return paths.value_at(self, path)
+
+    def set(self, path: str, value: Any) -> "Scene":
+        """A new scene with one value changed."""
+        return self.update({path: value})
+
+    def update(self, changes: Mapping[str, Any]) -> "Scene":
+        """A new scene with several values changed at once, by dotted path."""
+        return paths.with_values(self, changes)
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from rt_explorer.figures.notebook import show
+
+        return show(self)
+
+
+class _MaterialNamer:
+    """Moves materials out of objects and into a table, and checks the names already there."""
+
+    def __init__(self, table: dict[str, Material]) -> None:
+        self.table = table
+        self.names = {material: name for name, material in reversed(table.items())}
+        self.numbers = {look: count(1) for look in ("glass", "mirror", "shiny", "matte")}
+
+    def name_all(self, objects: Objects) -> Objects:
+        named = []
+        for index, each in enumerate(objects):
+            try:
+                named.append(self._name_one(each))
+            except SceneError as error:
+                raise error.inside("objects", index) from None
+        return Objects(named)
+
+    def _name_one(self, each: Object) -> Object:
+        changes: dict[str, Any] = {}
+        if isinstance(each.material, Material):
+            changes["material"] = self.names.get(each.material) or self._add(each.material)
+        elif each.material and each.material not in self.table:
+            raise SceneError(unknown("material", each.material, self.table), "material")
+        if isinstance(each, Group):
+            changes["objects"] = self.name_all(each.objects)
+        return each.model_copy(update=changes) if changes else each
+
+    def _add(self, material: Material) -> str:
+        looks = {"glass": material.transmit, "mirror": material.mirror, "shiny": material.specular}
+        look = next((look for look, paint in looks.items() if any(brightest(paint))), "matte")
+        candidates = (f"{look}{number}" if number > 1 else look for number in self.numbers[look])
+        name = next(name for name in candidates if name not in self.table)
+        self.table[name], self.names[material] = material, name
+        return name

@@ -1,0 +1,118 @@
+"""Transforms, kept as the steps that were written: `T 1 2.5 3`, `R 45 0 1 0`, `S 1 2 2`."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, PlainValidator, field_validator
+
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.fields import Array, Direction, Factors, Number, Point, Slider, Triple, unit
+from rt_explorer.scene.value import Value
+
+IDENTITY = np.eye(4)
+IDENTITY.flags.writeable = False
+
+
+def affine(linear: Any, translation: Any = (0, 0, 0)) -> Array:
+    matrix = IDENTITY.copy()
+    matrix[:3, :3], matrix[:3, 3] = linear, translation
+    return matrix
+
+
+class Step(Value):
+    def matrix(self) -> Array:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        numbers = np.hstack(list(self.__dict__.values())).tolist()
+        return " ".join([self.type_name, *(repr(each).removesuffix(".0") for each in numbers)])
+
+
+class Translate(Step):
+    """`T x y z`"""
+
+    type_name = "T"
+
+    by: Point
+    """How far to move."""
+
+    def matrix(self) -> Array:
+        return affine(np.eye(3), self.by)
+
+
+class Rotate(Step):
+    """`R degrees x y z`"""
+
+    type_name = "R"
+
+    angle: Annotated[Number, Slider(-180, 180)]
+    """Degrees, counterclockwise when the axis points at you."""
+    axis: Direction
+    """The line through the origin to turn about."""
+
+    def matrix(self) -> Array:
+        """Rodrigues: R = cos θ · I + sin θ · [a]× + (1 − cos θ) · a aᵀ"""
+        x, y, z = axis = unit(self.axis)
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        if self.angle % 90 == 0:  # Keep walls exactly upright.
+            cos, sin = round(cos), round(sin)
+        crossing = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+        return affine(cos * np.eye(3) + sin * crossing + (1 - cos) * np.outer(axis, axis))
+
+
+class Scale(Step):
+    """`S x y z`, or `S factor`"""
+
+    type_name = "S"
+
+    by: Annotated[Factors, Slider(0.1, 5)]
+    """The factor along each axis."""
+
+    @field_validator("by")
+    @classmethod
+    def _can_be_undone(cls, by: Triple) -> Triple:
+        if not all(by):
+            raise SceneError("a scale of 0 flattens the object and cannot be inverted")
+        return by
+
+    def matrix(self) -> Array:
+        return affine(np.diag(self.by))
+
+
+def parse_step(given: Any) -> Step:
+    if isinstance(given, Step):
+        return given
+    letter, *words = str(given).replace(",", " ").replace("−", "-").split() or [""]
+    fields: dict[str, Any]
+    match letter.upper(), words:
+        case "T", [_, _, _]:
+            fields = {"by": words}
+            return Translate(**fields)
+        case "R", [angle, _, _, _]:
+            fields = {"angle": angle, "axis": words[1:]}
+            return Rotate(**fields)
+        case "S", [_] | [_, _, _]:
+            fields = {"by": (words * 3)[:3]}
+            return Scale(**fields)
+    raise SceneError(f'"{given}" is not a step; write "T x y z", "R degrees x y z" or "S x y z"')
+
+
+def _split(given: Any) -> Any:
+    if isinstance(given, str):
+        return [step for step in re.split(r"[;\n]", given) if step.strip()]
+    return given
+
+
+Transform = Annotated[
+    tuple[Annotated[Step, PlainValidator(parse_step)], ...], BeforeValidator(_split)
+]
+
+
+def compose(steps: Iterable[Step], start: Array = IDENTITY) -> Array:
+    """Each step multiplies on the right, so the last one listed acts first."""
+    for step in steps:
+        start = start @ step.matrix()
+    return start

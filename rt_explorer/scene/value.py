@@ -1,0 +1,120 @@
+"""The base of everything in a scene: immutable, validated, compared by content."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
+
+from rt_explorer.scene.errors import SceneError, unknown
+
+Item = TypeVar("Item")
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        allow_inf_nan=False,
+        arbitrary_types_allowed=True,
+        defer_build=True,
+        use_attribute_docstrings=True,
+    )
+
+    # What files write as `type`, where a field can hold one of several classes.
+    type_name: ClassVar[str] = ""
+    # Properties that are set like fields, each through a method `with_<name>`.
+    derived: ClassVar[tuple[str, ...]] = ()
+
+    if not TYPE_CHECKING:  # Type checkers work out each class's signature from its fields.
+
+        def __init__(self, /, **fields):
+            known = type(self).__pydantic_fields__
+            if not fields.keys() <= known.keys():
+                stranger = next(name for name in fields if name not in known)
+                raise SceneError(unknown("field", stranger, known))
+            try:
+                super().__init__(**fields)
+            except ValidationError as error:
+                raise _first_problem(error) from None
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed, validated afresh."""
+        fields = {name: value for name, value in changes.items() if name not in self.derived}
+        changed = type(self)(**{**self.__dict__, **fields})
+        for name, value in changes.items():
+            if name in self.derived:
+                changed = getattr(changed, f"with_{name}")(value)
+        return changed
+
+    def stated_fields(self) -> dict[str, Any]:
+        """The fields that differ from their defaults."""
+        return {
+            name: value
+            for name, field in type(self).model_fields.items()
+            if not _same(value := getattr(self, name), field.default)
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            _same(value, other.__dict__[name]) for name, value in self.__dict__.items()
+        )
+
+    def __hash__(self) -> int:
+        return hash(tuple(getattr(value, "shape", value) for value in self.__dict__.values()))
+
+    def __repr_args__(self) -> list[tuple[str | None, Any]]:
+        return list(self.stated_fields().items())
+
+
+class Table(dict[str, Item]):
+    """A dict that cannot change."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("scenes do not change; make a new one with scene.set(path, value)")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, (dict(self),)
+
+
+def build_one_of(given: Any, classes: tuple[type[Value], ...], what: str) -> Any:
+    """An instance of one of `classes`, from itself or from a table that names its `type`."""
+    if isinstance(given, classes):
+        return given
+    by_name = {each.type_name: each for each in classes}
+    if not isinstance(given, Mapping) or "type" not in given:
+        raise SceneError(f"expected a {what}, whose type is one of {', '.join(by_name)}")
+    fields = dict(given)
+    name = str(fields.pop("type")).lower()
+    if name not in by_name:
+        raise SceneError(unknown(f"{what} type", name, by_name))
+    return by_name[name](**fields)
+
+
+def one_of(what: str, *classes: type[Value]) -> PlainValidator:
+    return PlainValidator(lambda given: build_one_of(given, classes, what))
+
+
+def _same(left: Any, right: Any) -> bool:
+    if left is right:
+        return True
+    if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
+        return np.array_equal(left, right)
+    return bool(left == right)
+
+
+def _first_problem(error: ValidationError) -> SceneError:
+    first = error.errors(include_url=False)[0]
+    cause = first.get("ctx", {}).get("error")
+    if isinstance(cause, SceneError):
+        problem = cause
+    elif first["type"] == "missing":
+        problem = SceneError("is missing")
+    else:
+        rule = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        problem = SceneError(f"{rule}, not {first['input']!r:.60}")
+    return problem.inside(*first["loc"])

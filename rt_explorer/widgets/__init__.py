@@ -1,0 +1,1 @@
+"""The explorer. Its state and render loop work without a browser."""

@@ -1,0 +1,28 @@
+"""What all tests share: seeded property tests, other people's data, and no skipping in CI."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of course scenes, meshes and reference pictures."""
+    beside_the_checkout = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("RT_EXPLORER_DATA", beside_the_checkout))
+    if not folder.is_dir():
+        pytest.skip(f"no test data at {folder}; set RT_EXPLORER_DATA")
+    return folder
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+    return report
