@@ -1,5 +1,12 @@
 # The public names. `__init__.py` reads this list, and so do type checkers.
 
+from .formats.loading import load as load
+from .formats.loading import load_conventions as load_conventions
+from .formats.loading import load_mesh as load_mesh
+from .formats.loading import shipped_scenes as shipped_scenes
+from .formats.python_writer import to_python as to_python
+from .formats.toml_writer import save as save
+from .formats.toml_writer import to_toml as to_toml
 from .rendering.frame import Frame as Frame
 from .rendering.inspection import inspect as inspect
 from .rendering.ray_tree import RayTree as RayTree

@@ -1,6 +1,5 @@
 """Dotted paths: `camera.focal_length`, `materials.glass.ior`, `lights.0.color.r`."""
 
-import math
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any, TypeVar
@@ -67,8 +66,6 @@ def _rebuilt(holder: Any, changes: Mapping[str, Any]) -> Any:
         key, rest = _first_step(holder, path)
         if rest is not None:
             deeper.setdefault(key, {})[rest] = value
-        elif isinstance(holder, Value) and key in holder.derived and not _is_number(value):
-            raise SceneError(f"should be a number, not {value!r}", key)
         else:
             own[key] = value
     for key, inner in deeper.items():
@@ -78,10 +75,6 @@ def _rebuilt(holder: Any, changes: Mapping[str, Any]) -> Any:
         except SceneError as error:
             raise error.inside(key) from None
     return _with_children(holder, own)
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and math.isfinite(value)
 
 
 def _with_children(holder: Any, children: dict[Any, Any]) -> Any:

@@ -29,6 +29,7 @@ from rt_explorer.scene.value import Value
 Radius = Annotated[Positive, Slider(0.05, 5)]
 Exponent = Annotated[float, Field(ge=0.02, le=8), Slider(0.1, 4)]
 Indices = Annotated[NDArray[np.int32], rows_of(3, np.int32)]
+MESH_ARRAYS = "vertices", "faces", "normals", "uvs"
 
 
 def _material(given: Any) -> Material | str | None:
@@ -213,6 +214,7 @@ class Mesh(Shape):
     """Triangles that share corners. `rt.load_mesh` reads one from a file."""
 
     type_name = "mesh"
+    provenance = ("file", "part")
 
     vertices: Annotated[Array, rows_of(3, np.float64)]
     """A row of x, y, z for each corner."""
@@ -244,8 +246,8 @@ class Mesh(Shape):
                 raise SceneError(f"{len(rows)} rows for {count} vertices; give one each", name)
         return self
 
-    def replace(self, **changes: Any) -> Self:
-        if changes.keys() & {"vertices", "faces", "normals", "uvs"}:
+    def replace(self, /, **changes: Any) -> Self:
+        if changes.keys() & MESH_ARRAYS:
             changes = {"file": None, "part": None, **changes}
         return super().replace(**changes)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, PlainValidator, WrapValidator, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, WrapValidator, model_validator
 
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
@@ -14,6 +14,8 @@ from rt_explorer.scene.fields import BLACK, WHITE, Color, NonNegative, Positive,
 from rt_explorer.scene.value import Value, build_one_of, one_of
 
 Octaves = Annotated[int, Field(ge=1, le=10), Slider(1, 8)]
+# Not all that Pillow reads: for PostScript it would run the file.
+PICTURE_FORMATS = "PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "TGA"
 
 
 class Texture(Value):
@@ -87,27 +89,31 @@ def _pixels(given: Any) -> NDArray[np.uint8]:
     return array
 
 
-def read_picture(path: Path) -> NDArray[np.uint8]:
+def read_picture(path: Path | IO[bytes]) -> NDArray[np.uint8]:
     """A picture file as red, green and blue bytes, row 0 at the top."""
     from PIL import Image  # Most scenes have no picture, and need not wait for this.
 
     try:
-        with Image.open(path) as image:
+        if isinstance(path, Path) and path.exists() and not path.is_file():
+            raise SceneError("it is not a file")
+        with Image.open(path, formats=PICTURE_FORMATS) as image:
             _refuse_huge(*image.size)
             if image.mode.startswith("I"):  # Pillow would clip 16-bit gray, not scale it.
                 return np.dstack([np.asarray(image) >> 8] * 3).astype(np.uint8)
             return np.asarray(image.convert("RGB"))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise SceneError(f"cannot read the picture {path}: {reason}") from None
+        name = path if isinstance(path, Path) else "that is embedded"
+        raise SceneError(f"cannot read the picture {name}: {reason}") from None
 
 
 class ImageTexture(Texture):
     """A picture, with (u, v) = (0, 0) at its bottom left. As a background it is a panorama."""
 
     type_name = "image"
+    provenance = ("file",)
 
-    file: Path | None = None
+    file: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     """The picture's file."""
     pixels: Annotated[NDArray[np.uint8], PlainValidator(_pixels)] = Field(
         default_factory=lambda fields: _pixels(read_picture(fields["file"]))
@@ -127,7 +133,7 @@ class ImageTexture(Texture):
             raise SceneError("an image needs a file or pixels")
         return fields
 
-    def replace(self, **changes: Any) -> "ImageTexture":
+    def replace(self, /, **changes: Any) -> "ImageTexture":
         if changes.get("file") and "pixels" not in changes:
             changes["pixels"] = read_picture(Path(changes["file"]))
         elif "pixels" in changes:

@@ -1,12 +1,14 @@
 """The base of everything in a scene: immutable, validated, compared by content."""
 
 from collections.abc import Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 
 from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.limits import MAGNITUDE
 
 Item = TypeVar("Item")
 
@@ -24,43 +26,48 @@ class Value(BaseModel):
     type_name: ClassVar[str] = ""
     # Properties that are set like fields, each through a method `with_<name>`.
     derived: ClassVar[tuple[str, ...]] = ()
+    # Fields that only say where the content came from, and so do not count in comparisons.
+    provenance: ClassVar[tuple[str, ...]] = ()
 
     if not TYPE_CHECKING:  # Type checkers work out each class's signature from its fields.
 
         def __init__(self, /, **fields):
             known = type(self).__pydantic_fields__
+            derived = {}
             if not fields.keys() <= known.keys():
-                stranger = next(name for name in fields if name not in known)
-                raise SceneError(unknown("field", stranger, known))
+                derived = {name: fields.pop(name) for name in list(fields) if name not in known}
+                if strangers := [name for name in derived if name not in self.derived]:
+                    raise SceneError(unknown("field", strangers[0], [*known, *self.derived]))
             try:
                 super().__init__(**fields)
             except ValidationError as error:
                 raise _first_problem(error) from None
+            for name, value in derived.items():
+                if not isinstance(value, Real) or not abs(value) <= MAGNITUDE:
+                    raise SceneError(f"should be a number, not {value!r:.60}", name)
+                self.__dict__.update(getattr(self, f"with_{name}")(value).__dict__)
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, validated afresh."""
-        fields = {name: value for name, value in changes.items() if name not in self.derived}
-        changed = type(self)(**{**self.__dict__, **fields})
-        for name, value in changes.items():
-            if name in self.derived:
-                changed = getattr(changed, f"with_{name}")(value)
-        return changed
+        return type(self)(**{**self.__dict__, **changes})
 
     def stated_fields(self) -> dict[str, Any]:
         """The fields that differ from their defaults."""
         return {
             name: value
-            for name, field in type(self).model_fields.items()
+            for name, field in type(self).__pydantic_fields__.items()
             if not _same(value := getattr(self, name), field.default)
         }
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and all(
-            _same(value, other.__dict__[name]) for name, value in self.__dict__.items()
+            _same(value, other.__dict__[name]) or name in self.provenance
+            for name, value in self.__dict__.items()
         )
 
     def __hash__(self) -> int:
-        return hash(tuple(getattr(value, "shape", value) for value in self.__dict__.values()))
+        content = [value for name, value in self.__dict__.items() if name not in self.provenance]
+        return hash(tuple([getattr(value, "shape", value) for value in content]))
 
     def __repr_args__(self) -> list[tuple[str | None, Any]]:
         return list(self.stated_fields().items())

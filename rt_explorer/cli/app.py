@@ -1,0 +1,69 @@
+"""The `rt-explorer` command. Each subcommand imports what is slow only when it runs."""
+
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from rt_explorer.cli.inspect import inspect
+from rt_explorer.cli.render import render
+from rt_explorer.scene.errors import SceneError
+
+COMMANDS: list[Callable[..., Any]] = [
+    render,
+    inspect,
+]
+DEFAULT_COMMAND = "launch"
+BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("rt-explorer", version("rt-explorer"))
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A Whitted ray tracer to learn from.
+
+    With no command, `rt-explorer [SCENE]` opens the explorer in JupyterLab.
+    """
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    own_words = [*(command.__name__ for command in COMMANDS), "-h", "--help", "--version"]
+    if not words or words[0] not in own_words:
+        words.insert(0, DEFAULT_COMMAND)
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        try:
+            app(words, prog_name="rt-explorer")
+        except (SceneError, OSError) as error:
+            message = str(error)
+            if isinstance(error, OSError) and error.filename:
+                message = f"{error.filename}: {error.strerror}"
+            print(message, file=sys.stderr)
+            sys.exit(BAD_INPUT)

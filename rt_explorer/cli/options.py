@@ -1,0 +1,120 @@
+"""The arguments that commands share, and the scene that they come to."""
+
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rt_explorer.scene.errors import SceneError
+
+if TYPE_CHECKING:
+    from rt_explorer.scene.scene import Scene
+
+SceneArgument = Annotated[
+    str, typer.Argument(metavar="SCENE", help="A scene or mesh file, or a shipped scene's name.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="PATH=VALUE",
+        help="Change a parameter, as in materials.glass.ior=1.33. May be repeated.",
+    ),
+]
+ConventionsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--conventions", metavar="NAME|FILE", help="A course's rules: a preset, or a TOML file."
+    ),
+]
+SizeOption = Annotated[
+    str | None,
+    typer.Option("--size", metavar="WxH", help="The picture's size, if not the scene's own."),
+]
+SamplesOption = Annotated[
+    int | None, typer.Option("--samples", metavar="N", help="Eye rays for each pixel.")
+]
+ShadersOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--shaders", metavar="FILE.py", help="Run this file, which defines the scene's shaders."
+    ),
+]
+
+
+def open_scene(
+    source: str,
+    settings: list[str] | None = None,
+    conventions: str | None = None,
+    *,
+    size: str | None = None,
+    samples: int | None = None,
+    shaders: Path | None = None,
+) -> "Scene":
+    """The scene, with the changes that the options ask for."""
+    from rt_explorer.formats.loading import load, load_conventions
+
+    changes: dict[str, Any] = {}
+    if size is not None:
+        changes["width"], changes["height"] = parse_size(size)
+    if samples is not None:
+        changes["sampling.samples"] = samples
+    if conventions is not None:
+        changes["conventions"] = load_conventions(conventions)
+    scene = load(source)
+    if shaders is not None:
+        _run_shaders(shaders)
+    return scene.update(dict(parse_setting(scene, each) for each in settings or ()) | changes)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)):
+        raise SceneError(f'write a width and a height, as in 640x480, not "{text}"', "--size")
+    return int(match[1]), int(match[2])
+
+
+def parse_setting(scene: "Scene", setting: str) -> tuple[str, Any]:
+    """A value is spelled as in TOML, but text needs no quotes and a list no brackets."""
+    from rt_explorer.formats.reading import parse_toml
+
+    path, equals, text = (part.strip() for part in setting.partition("="))
+    if not equals:
+        raise SceneError(f'write PATH=VALUE, as in max_depth=3, not "{setting}"', "--set")
+    with suppress(SceneError):  # The path may exist only after another setting.
+        if isinstance(scene.get(path), str) and not text.startswith(("'", '"')):
+            return path, text
+    if text.lower() == "none":
+        return path, None
+    with suppress(SceneError, RecursionError):
+        return path, parse_toml(f"value = {text}")["value"]
+    with suppress(ValueError):
+        first, *others = map(float, text.strip("()[]").replace(",", " ").split())
+        return path, [first, *others] if others else first
+    return path, text
+
+
+def _run_shaders(file: Path) -> None:
+    import runpy
+    import traceback
+
+    if not file.is_file():
+        raise SceneError("no such file", str(file))
+    try:
+        runpy.run_path(str(file))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+        where = str(file) + "".join(lines[-1:])
+        raise SceneError(f"{type(error).__name__}: {error}", where) from None
+
+
+def load_tracer() -> None:
+    """The first run compiles for a while, and says so."""
+    from rt_explorer.rendering.render import tracer_is_cached, warm_up
+
+    if not tracer_is_cached():
+        print("Compiling the tracer for this machine. This happens only once.", file=sys.stderr)
+    warm_up()

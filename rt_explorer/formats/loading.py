@@ -1,0 +1,71 @@
+"""Any scene file, by the ending of its name."""
+
+import os.path
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from rt_explorer.files import FilePath, shipped
+from rt_explorer.formats.conventions_file import load_conventions
+from rt_explorer.formats.framing import read_mesh_scene
+from rt_explorer.formats.meshes import MESH_READERS, load_mesh
+from rt_explorer.formats.reading import reading
+from rt_explorer.formats.toml_reader import read_toml, scene_from_data
+from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.scene import Scene
+
+__all__ = [
+    "SCENE_SUFFIXES",
+    "SceneLike",
+    "as_scene",
+    "load",
+    "load_conventions",
+    "load_mesh",
+    "scene_file",
+    "scene_from_data",
+    "shipped_scenes",
+]
+
+SceneLike = Scene | FilePath
+
+READERS: dict[str, Callable[[Path], Scene]] = {
+    ".toml": read_toml,
+    **dict.fromkeys(MESH_READERS, read_mesh_scene),
+}
+SCENE_SUFFIXES = tuple(READERS)
+
+
+def shipped_scenes() -> dict[str, Path]:
+    """The file of each scene that loads by its bare name, the default first."""
+    files = sorted(
+        shipped("scenes").glob("*.toml"), key=lambda file: (file.stem != "default", file)
+    )
+    return {file.stem: file for file in files}
+
+
+def scene_file(path_or_name: FilePath) -> Path:
+    """The file that `load` reads."""
+    path = Path(os.path.expanduser(path_or_name))  # noqa: PTH111 (Path's raises on "~nobody")
+    if path.suffix or len(path.parts) != 1:
+        return path
+    scenes = shipped_scenes()
+    if path.name.lower() not in scenes:
+        raise SceneError(unknown("scene", path.name, scenes))
+    return scenes[path.name.lower()]
+
+
+def load(path: FilePath) -> Scene:
+    """The scene in a file of any format that we read, or a shipped scene by its bare name."""
+    file = scene_file(path)
+    with reading(file):
+        if file.suffix.lower() not in READERS:
+            raise SceneError(unknown("scene format", file.suffix, READERS))
+        return READERS[file.suffix.lower()](file)
+
+
+def as_scene(scene: SceneLike) -> Scene:
+    if isinstance(scene, Scene):
+        return scene
+    if not isinstance(scene, str | PathLike):
+        raise SceneError(f"expected a scene, a file or a shipped scene's name, not {scene!r:.60}")
+    return load(scene)

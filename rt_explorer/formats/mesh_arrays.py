@@ -1,0 +1,68 @@
+"""Building a mesh's arrays from corners."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.formats.statements import Integers
+from rt_explorer.scene.fields import Array
+
+# The odd multiplier nearest 2⁶⁴ / golden ratio spreads similar rows far apart.
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def distinct(rows: NDArray[Any]) -> tuple[Integers, Integers]:
+    """Where each different row first occurs, and which of those each row is.
+
+    Sorting by a hash is many times faster than np.unique(axis=0). A collision leaves a row
+    listed twice, and never joins different ones.
+    """
+    hashes = np.zeros(len(rows), np.uint64)
+    for column in rows.T:
+        hashes ^= (column + 0.0).view(np.uint64)  # Adding 0 also turns −0 into 0.
+        hashes ^= hashes >> np.uint64(32)
+        hashes *= _MIXER
+    order = np.argsort(hashes)
+    is_new = np.arange(len(rows)) == 0
+    for column in rows.T:
+        in_order = column[order]
+        is_new[1:] |= in_order[1:] != in_order[:-1]
+    first_of_each = np.minimum.reduceat(order, np.flatnonzero(is_new))
+    first_of_row = np.empty(len(rows), np.int64)
+    first_of_row[order] = first_of_each[np.cumsum(is_new) - 1]
+    return used(first_of_row, len(rows))
+
+
+def used(indices: Integers, count: int) -> tuple[Integers, Integers]:
+    """Which of so many items are referred to, and the references counted among those alone."""
+    if count > 8 * indices.size:  # One of many small parts must not cost as much as the whole.
+        kept, places = np.unique(indices, return_inverse=True)
+        return kept, places.reshape(indices.shape)
+    is_used = np.zeros(count, bool)
+    is_used[indices] = True
+    return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[indices]
+
+
+def welded(corners: Array) -> dict[str, Any]:
+    """A mesh's fields, from a row for each corner of each triangle: a point, then any normal."""
+    firsts, faces = distinct(corners)
+    normals = corners[firsts, 3:] if corners.shape[1] > 3 else None
+    return {"vertices": corners[firsts, :3], "faces": faces.reshape(-1, 3), "normals": normals}
+
+
+def face_normals(vertices: Array, faces: NDArray[Any]) -> Array:
+    """Each is twice as long as its triangle is large."""
+    first = vertices[faces[:, 0]]
+    return np.cross(vertices[faces[:, 1]] - first, vertices[faces[:, 2]] - first)
+
+
+def blended(normals: Array, corners: NDArray[Any]) -> Array:
+    """For each number in `corners`, the mean direction of the triangles that have it."""
+    sums = [np.bincount(corners.ravel(), np.repeat(axis, 3)) for axis in normals.T]
+    return unit_rows(np.stack(sums, axis=1))
+
+
+def unit_rows(vectors: NDArray[Any]) -> Array:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1)[:, None])

@@ -1,0 +1,54 @@
+"""What a mesh file holds, whatever its format."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rt_explorer.formats.mesh_arrays import used
+from rt_explorer.formats.statements import Integers
+from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.shapes import Mesh
+
+
+@dataclass(frozen=True, eq=False)
+class MeshFile:
+    whole: Mesh
+    material_names: tuple[str, ...] = ("",)
+    """Faces that name no material have the name ""."""
+    face_materials: Integers | None = None
+    libraries: tuple[str, ...] = ()
+    """The files in which those materials should be."""
+    states_smoothing: bool = False
+
+    @cached_property
+    def parts(self) -> dict[str, Mesh]:
+        """The triangles of each material."""
+        if self.face_materials is None or len(self.material_names) == 1:
+            return {self.material_names[0]: self.whole}
+        order = np.argsort(self.face_materials, kind="stable")
+        groups = np.split(order, np.cumsum(np.bincount(self.face_materials))[:-1])
+        return dict(
+            zip(self.material_names, map(self._some, self.material_names, groups), strict=True)
+        )
+
+    def part(self, name: object) -> Mesh:
+        """One material's triangles, or all for None."""
+        if name is None:
+            return self.whole
+        if not isinstance(name, str) or name not in self.parts:
+            raise SceneError(unknown("part", name, self.parts), "part")
+        return self.parts[name]
+
+    def _some(self, name: str, faces: Integers) -> Mesh:
+        whole = self.whole
+        kept, corners = used(whole.faces[faces].astype(np.int64), len(whole.vertices))
+        has_normals = whole.normals is not None and whole.normals[kept].any()
+        return Mesh(
+            vertices=whole.vertices[kept],
+            faces=corners,
+            normals=whole.normals[kept] if whole.normals is not None and has_normals else None,
+            uvs=None if whole.uvs is None else whole.uvs[kept],
+            file=whole.file,
+            part=name,
+        )

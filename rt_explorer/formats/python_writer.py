@@ -1,0 +1,75 @@
+"""A scene as the Python that builds it."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rt_explorer.formats.embedding import embed
+from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.formats.scene_data import fields_to_write
+from rt_explorer.scene.conventions import PRESETS, Conventions
+from rt_explorer.scene.shapes import Mesh
+from rt_explorer.scene.transforms import Step
+from rt_explorer.scene.value import Value
+
+LINE_WIDTH = 88
+INDENT = "    "
+
+
+class _Brackets(NamedTuple):
+    opening: str
+    items: list[tuple[str, Any]]
+    """What comes before each value, such as `radius=`, and the value."""
+    closing: str
+
+
+def to_python(scene: SceneLike) -> str:
+    """Code that leaves an equal scene in the variable `scene`."""
+    code = "scene = " + _code(as_scene(scene), "", len("scene = "))
+    extra = "from rt_explorer.formats.embedding import extract\n" if "=extract(" in code else ""
+    return f"import rt_explorer as rt\n{extra}\n{code}\n"
+
+
+def _code(value: Any, indent: str, used: int) -> str:
+    """On one line if it fits after `used` characters; else an item a line."""
+    form = _form(value)
+    if isinstance(form, str):
+        return form
+    inner = indent + INDENT
+    items = [start + _code(each, inner, len(inner + start)) for start, each in form.items]
+    line = form.opening + ", ".join(items) + form.closing
+    if "\n" not in line and used + len(line) < LINE_WIDTH:
+        return line
+    lines = [f"{inner}{item}," for item in items]
+    return "\n".join([form.opening, *lines, indent + form.closing])
+
+
+def _form(value: Any) -> str | _Brackets:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, Conventions) and PRESETS.get(value.name) == value:
+        return _form(value.name)
+    if isinstance(value, str | Path | Step):
+        text = str(value)
+        return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
+    if isinstance(value, Value):
+        fields = fields_to_write(value, name_files=True)
+        if isinstance(value, Mesh) and "file" in fields:
+            return _Brackets("rt.load_mesh(", [("", fields.pop("file")), *_named(fields)], ")")
+        return _Brackets(f"rt.{type(value).__name__}(", _named(fields), ")")
+    if isinstance(value, Mapping):
+        return _Brackets("{", [(f"{_form(name)}: ", each) for name, each in value.items()], "}")
+    if isinstance(value, np.ndarray):
+        data = embed(value)
+        return _form(data) if isinstance(data, list) else _Brackets("extract(", [("", data)], ")")
+    if isinstance(value, tuple | list):
+        opening, closing = "()" if value and isinstance(value[0], float | int) else "[]"
+        return _Brackets(opening, [("", each) for each in value], closing)
+    return repr(value)
+
+
+def _named(fields: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [(f"{name}=", value) for name, value in fields.items()]

@@ -1,0 +1,68 @@
+"""What every reader needs: a file's text, and errors that say where they are."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rt_explorer.scene import limits
+from rt_explorer.scene.errors import SceneError
+
+
+class LineError(SceneError):
+    """A problem on one line of the file being read."""
+
+    def __init__(self, problem: object, line: int) -> None:
+        super().__init__(str(problem), f"line {line}")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Refuses what is no ordinary file, or too large, and puts its name on any error."""
+    try:
+        if not path.is_file():  # A pipe or a device might never end.
+            raise SceneError("is not a file" if path.exists() else "no such file")
+        limits.refuse_past(limits.FILE_BYTES, path.stat().st_size, "bytes")
+        yield
+    except LineError as error:
+        raise SceneError(error.problem, f"{path}, {error.where}") from None
+    except SceneError as error:
+        raise SceneError(str(error), str(path)) from None
+    except OSError as error:
+        raise SceneError(str(error.strerror), str(path)) from None
+    except RecursionError:
+        raise SceneError("nests too deeply", str(path)) from None
+
+
+@contextmanager
+def inside(*parents: object) -> Iterator[None]:
+    """Puts the start of a dotted path on any error."""
+    try:
+        yield
+    except SceneError as error:
+        raise error.inside(*parents) from None
+
+
+def read_text(path: Path) -> str:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise SceneError("is not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        if place := re.fullmatch(r"(.*) \(at line (\d+), (column \d+)\)", str(error)):
+            raise LineError(f"{place[1]} at {place[3]}", int(place[2])) from None
+        raise SceneError(str(error)) from None
+
+
+def file_beside(folder: Path, name: object) -> Path:
+    """The file that another file names. Those written on Windows use backslashes."""
+    if not isinstance(name, str) or "\0" in name or not name.isprintable():
+        raise SceneError(f"{name!r:.60} is not a file name")
+    return folder / name.replace("\\", "/")

@@ -1,0 +1,26 @@
+"""Saving a scene in our own format."""
+
+from pathlib import Path
+
+from rt_explorer.files import FilePath, replacing
+from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.formats.scene_data import scene_to_data
+from rt_explorer.formats.toml_layout import scene_text
+from rt_explorer.scene.errors import SceneError
+
+__all__ = ["save", "scene_to_data", "to_toml"]
+
+
+def to_toml(scene: SceneLike, folder: FilePath | None = None) -> str:
+    """Mesh and image files are named relative to `folder`. With no folder they are embedded."""
+    return scene_text(scene_to_data(as_scene(scene), folder))
+
+
+def save(scene: SceneLike, path: FilePath) -> None:
+    """Write a scene as TOML. If the file exists, its comments and layout are kept."""
+    target = Path(path).expanduser()
+    if target.suffix.lower() != ".toml":
+        raise SceneError("scenes are saved as TOML; end the name with .toml", str(path))
+    text = to_toml(scene, target.parent)
+    with replacing(target) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")
