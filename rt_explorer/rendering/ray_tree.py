@@ -1,11 +1,19 @@
 """Every ray behind one pixel, as the tracer recorded it. All in the user's world coordinates."""
 
-from collections.abc import Iterator
+import json
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from rt_explorer.files import FilePath
 from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from rt_explorer.figures.curve import CurvePanel
+    from rt_explorer.figures.notebook import Page
+    from rt_explorer.figures.panel import Panel
 
 RayKind = Literal["eye", "shadow", "reflection", "refraction"]
 # Why a ray that might have been spawned was not.
@@ -87,6 +95,12 @@ class Snell:
     """None at total internal reflection."""
     fresnel: float
     """The part of `transmit` that is reflected instead."""
+
+    @property
+    def critical_angle(self) -> float | None:
+        """There is none on the way into a denser medium."""
+        ratio = self.ior_after / self.ior_before
+        return math.degrees(math.asin(ratio)) if ratio < 1 else None
 
 
 @dataclass(frozen=True)
@@ -195,6 +209,9 @@ class Ray:
         reasons = self.hit.unspawned
         return reasons.get("reflection") or reasons.get("refraction") or "matte"
 
+    def child(self, kind: RayKind) -> "Ray | None":
+        return next((child for child in self.children if child.kind == kind), None)
+
     def walk(self) -> Iterator["Ray"]:
         """This ray and all below it, parents first."""
         waiting = [self]
@@ -258,6 +275,44 @@ class RayTree:
     def to_dict(self) -> dict[str, Any]:
         """The eye ray and its children, ready for JSON."""
         return self.root.to_dict()
+
+    def to_json(self, indent: int | None = None) -> str:
+        return json.dumps(self.to_dict(), indent=indent)
+
+    def explain(self, ray: int = 0) -> "Page":
+        """The worked sum of the ray with this number, and the shares of the pixel."""
+        from rt_explorer.figures.notebook import explain
+
+        return explain(self, ray)
+
+    def figure(self, name: str = "tree", ray: int | None = None, **options: Any) -> "Panel":
+        """Draw "tree", "t", "geometry", "incidence", "spaces" or "search", with `ray` selected.
+
+        Options: `upto`, `size`, `theme`, `scale`; for "geometry", `azimuth`, `elevation`, `zoom`.
+        """
+        from rt_explorer.figures.notebook import figure
+
+        return figure(self, name, ray, **options)
+
+    def compare(self, other: "RayTree") -> "Page":
+        """Two pixels side by side, and where their rays part ways."""
+        from rt_explorer.figures.notebook import compare
+
+        return compare(self, other)
+
+    def plot(self, path: str, values: Iterable[Any] | None = None, **options: Any) -> "CurvePanel":
+        """This pixel's color against a parameter: over its slider's range, or over `values`."""
+        from rt_explorer.figures.notebook import plot
+
+        return plot(self, path, values, **options)
+
+    def save(
+        self, path: FilePath, figure: str = "tree", ray: int | None = None, **options: Any
+    ) -> None:
+        """Write .json, .txt or .html; or one figure as .svg, .pdf or .png."""
+        from rt_explorer.figures.notebook import save
+
+        save(self, path, figure, ray, **options)
 
     def __repr__(self) -> str:
         return f"<RayTree of pixel ({self.x}, {self.y}): {len(self.rays)} rays>"

@@ -1,0 +1,52 @@
+"""A ray tree, with what the user is looking at in it."""
+
+from dataclasses import dataclass
+
+from rt_explorer.figures.folding import lineage
+from rt_explorer.rendering.ray_tree import Ray, RayTree
+from rt_explorer.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Focus:
+    tree: RayTree
+    selected: Ray | None
+    upto: int
+    """How many rays have been traced so far."""
+
+    @classmethod
+    def on(cls, tree: RayTree, selected: int | None = None, upto: int | None = None) -> "Focus":
+        """A slider may shrink the tree under a selection, which is then forgotten."""
+        count = len(tree.rays)
+        ray = tree.rays[selected] if selected is not None and 0 <= selected < count else None
+        return cls(tree, ray, count if upto is None else upto)
+
+    @property
+    def scene(self) -> Scene:
+        return self.tree.scene
+
+    @property
+    def ray(self) -> Ray:
+        """The ray that a view of one ray shows."""
+        return self.selected or self.tree.root
+
+    @property
+    def arriving(self) -> Ray:
+        """That ray, or for a shadow ray the one whose hit it leaves."""
+        return lineage(self.tree, self.ray)[-2] if self.ray.lighting else self.ray
+
+    @property
+    def summary(self) -> str:
+        count = len(self.tree.rays)
+        rays = f"{max(self.upto, 0):,} of {count:,}" if self.upto < count else f"{count:,}"
+        return f"pixel ({self.tree.x}, {self.tree.y}), {rays} ray{'s' * (count > 1)}"
+
+    def shows(self, ray: Ray) -> bool:
+        return ray.number < self.upto
+
+
+def line_width(ray: Ray) -> float:
+    """Rays that weigh more in the pixel are drawn thicker."""
+    if ray.lighting:
+        return 1.4
+    return 1.1 + 1.2 * float(min(1.0, max(map(abs, ray.weight))) ** 0.5)

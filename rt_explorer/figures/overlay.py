@@ -1,0 +1,72 @@
+"""A pixel's rays as lines over the picture: plain data, for any canvas to draw."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rt_explorer.figures.box import Box
+from rt_explorer.figures.focus import Focus, line_width
+from rt_explorer.figures.folding import fold
+from rt_explorer.figures.style import HIGHLIGHT, RAY_STYLES
+from rt_explorer.rendering.projection import project
+from rt_explorer.rendering.ray_tree import Ray, RayTree
+from rt_explorer.scene.fields import Array
+
+MOST_RAYS = 32
+HIGHLIGHT_WIDTH = 7.0
+# In lengths of the eye ray: how far an endless ray is drawn, and how near the eye any may come.
+ENDLESS, NEAREST = 0.3, 0.01
+
+
+class Stroke(NamedTuple):
+    """In pixels of the tree's picture, from its top left corner."""
+
+    start: tuple[float, float]
+    end: tuple[float, float]
+    color: str
+    dash: tuple[float, ...]
+    """Pixels drawn and skipped in turn. Empty for a solid line."""
+    width: float
+    ray: int
+
+
+def _in_front(ray: Ray, tree: RayTree) -> Array | None:
+    """The ends of the part of a ray that is ahead of the camera."""
+    reach = tree.root.t or 1
+    if ray.lighting and not (ray.blocked and ray.crossings):
+        length = min(ray.lighting.distance or np.inf, ENDLESS * reach)
+    else:
+        length = ray.crossings[-1].t if ray.crossings else ray.t or ENDLESS * reach
+    ends = ray.origin + np.outer([0, length], ray.direction)
+    camera = tree.scene.camera
+    depths = (ends - camera.position) @ camera.forward - NEAREST * reach
+    if depths.max() <= 0:
+        return None
+    if depths.min() < 0:
+        ends[depths.argmin()] = ends[0] + (ends[1] - ends[0]) * depths[0] / (depths[0] - depths[1])
+    return np.asarray(ends)
+
+
+def picture_strokes(
+    tree: RayTree, selected: int | None = None, upto: int | None = None
+) -> list[Stroke]:
+    """In the order to draw them. The eye ray is seen end on, so it has none."""
+    focus = Focus.on(tree, selected, upto)
+    rays = [branch.ray for branch in fold(tree, focus.selected, rays=MOST_RAYS).branches[:0:-1]]
+    seen = {
+        ray: ends for ray in filter(focus.shows, rays) if (ends := _in_front(ray, tree)) is not None
+    }
+    if not seen:
+        return []
+    pixels = project(tree.scene, np.concatenate(list(seen.values())))[:, :2].reshape(-1, 2, 2)
+    picture = Box(0, 0, tree.scene.width, tree.scene.height)
+    strokes = []
+    for ray, ends in zip(seen, pixels, strict=True):
+        if (inside := picture.clip(*ends)) is not None:
+            start, end = map(tuple, inside.tolist())
+            style, width = RAY_STYLES[ray.kind], line_width(ray)
+            if ray is focus.selected:
+                strokes.append(Stroke(start, end, HIGHLIGHT, (), HIGHLIGHT_WIDTH, ray.number))
+            dash = tuple(width * length for length in style.dash)
+            strokes.append(Stroke(start, end, style.color, dash, width, ray.number))
+    return strokes

@@ -1,0 +1,118 @@
+"""The ray tree, from the eye on the left to the deepest bounce on the right."""
+
+import numpy as np
+
+from rt_explorer.figures.box import Box
+from rt_explorer.figures.focus import Focus, line_width
+from rt_explorer.figures.folding import Branch, Folded, fold
+from rt_explorer.figures.lettering import width_of
+from rt_explorer.figures.panel import LINE_HEIGHT, Panel
+from rt_explorer.figures.sheet import SMALL_TYPE, tint
+from rt_explorer.figures.style import HIGHLIGHT, RAY_STYLES
+from rt_explorer.figures.swatches import swatch
+from rt_explorer.figures.wording import short_ending
+from rt_explorer.scene.fields import Array
+
+LEAST_ROW, MOST_ROW = 12, 46
+NODE_RADIUS = 5
+# An edge eases from its parent's row to its own.
+_ALONG = np.linspace(0, 1, 14)
+_EASED = np.clip(_ALONG / 0.8, 0, 1)
+EDGE = np.column_stack([_ALONG, _EASED**2 * (3 - 2 * _EASED)])
+
+
+def _rows(folded: Folded) -> dict[Branch, float]:
+    """Each leaf has a row, and a parent sits midway between its children."""
+    leaves = (branch for branch in folded.branches if not branch.children)
+    rows = {leaf: float(row) for row, leaf in enumerate(leaves)}
+    for branch in reversed(folded.branches):
+        if branch.children:
+            rows[branch] = (rows[branch.children[0]] + rows[branch.children[-1]]) / 2
+    return rows
+
+
+def _caption(focus: Focus, branch: Branch) -> str:
+    text, ray = branch.target(focus.scene), branch.ray
+    if ray.hit and ray.ending not in (None, "matte"):
+        text = f"{short_ending(ray)}: {text}"
+    return f"+{branch.hidden_count:,} {text}" if branch.hidden else text
+
+
+class TreePanel(Panel):
+    title = "Ray tree"
+    invitation = "Click a pixel to see the tree of rays that gives it its color."
+
+    def _draw(self, focus: Focus) -> None:
+        room = self._legend(RAY_STYLES, self._heading(focus.summary))
+        leaves = int(room.height - 2 * LINE_HEIGHT) // LEAST_ROW
+        folded = fold(focus.tree, focus.selected, leaves=leaves)
+        room = self._footnote(folded.note, room)
+        captions = {branch: _caption(focus, branch) for branch in folded.branches}
+
+        columns = self._columns(captions, room)
+        room = room._replace(top=room.top + LINE_HEIGHT)
+        rows = _rows(folded)
+        last = max(rows.values())
+        pitch = min(MOST_ROW, room.height / (last + 1))
+        places = {
+            branch: np.array([columns[branch.ray.depth], room.center[1] + (row - last / 2) * pitch])
+            for branch, row in rows.items()
+        }
+        shown = [branch for branch in folded.branches if focus.shows(branch.ray)]
+        radius = min(NODE_RADIUS + 1, pitch / 2 - 1.5, max(2, (columns[1] - columns[0]) / 3))
+
+        eye = np.array([room.left + 7, places[folded.branches[0]][1]])
+        starts = {child: places[each] for each in folded.branches for child in each.children}
+        for branch in shown:
+            start = starts.get(branch, eye)
+            edge = start + EDGE * (places[branch] - start)
+            self._ray(focus, branch.ray, edge, line_width(branch.ray))
+        self._pixel(focus, eye)
+        for branch in shown:
+            self._node(focus, branch, places[branch], radius)
+        for branch in sorted(shown, key=lambda branch: bool(branch.children)):
+            self._name(focus, branch, captions[branch], places[branch], room)
+
+    def _columns(self, captions: dict[Branch, str], room: Box) -> Array:
+        """Rule and number a column for each depth, as far apart as the leaves' captions allow."""
+        first = room.left + min(62, room.width / 7)
+        spacings = (
+            (room.right - first - min(width_of(text, SMALL_TYPE) + 10, room.width / 3.6)) / depth
+            for branch, text in captions.items()
+            if (depth := branch.ray.depth) and not branch.children
+        )
+        deepest = max(branch.ray.depth for branch in captions)
+        spacing = min([room.width / 3, *spacings])
+        columns = first + spacing * np.arange(deepest + 2, dtype=float)
+        y, faint = room.top + 5, self.theme.faint
+        self.sheet.label("depth", (room.left, y), size=SMALL_TYPE, color=faint)
+        for depth, x in enumerate(columns[:-1]):
+            if self.sheet.label(str(depth), (x, y), "center", size=SMALL_TYPE, color=faint):
+                self.sheet.line([(x, y + 8), (x, room.bottom - 2)], tint(faint, 0.18))
+        return columns
+
+    def _pixel(self, focus: Focus, at: Array) -> None:
+        square = Box.around(at, 7, 7)
+        self.sheet.area(square.corners, swatch(focus.scene, focus.tree.color), self.theme.ink)
+        self.sheet.reserve(square)
+        self.sheet.label("pixel", (square.left, square.bottom + 8), size=SMALL_TYPE)
+
+    def _node(self, focus: Focus, branch: Branch, at: Array, radius: float) -> None:
+        """A swatch of the color that the ray brings back, or a cross where light is blocked."""
+        ray, outline = branch.ray, RAY_STYLES[branch.ray.kind].color
+        if ray is focus.selected:
+            self.sheet.disc(at, radius + 4, tint(HIGHLIGHT, 0.55))
+        if not branch.lit:
+            self.sheet.cross(at, radius * 0.7, outline)
+        else:
+            size = radius * (0.75 if ray.lighting else 1)
+            self.sheet.disc(at, size, swatch(focus.scene, branch.color), outline, 1.3)
+        self.sheet.reserve(Box.around(at, radius, radius))
+
+    def _name(self, focus: Focus, branch: Branch, caption: str, at: Array, room: Box) -> None:
+        if branch.children:
+            self.sheet.label_near(caption, at, room, gaps=(6.5,), size=SMALL_TYPE, clear=True)
+            return
+        start = at + np.array([NODE_RADIUS + 4, 0])
+        if box := self.sheet.label(caption, start, size=SMALL_TYPE, room=room.right - start[0]):
+            self._pickable(branch.ray, np.array([at, (box.right, at[1])]))

@@ -1,0 +1,87 @@
+"""How numbers, colors, rays and objects are written, the same in every figure."""
+
+import math
+from collections.abc import Iterable
+
+from rt_explorer.rendering.ray_tree import Candidate, Cell, Ray
+from rt_explorer.scene.scene import Scene
+
+ENDINGS = {
+    "miss": "it hits nothing, and brings back the background",
+    "matte": "the surface neither mirrors nor transmits",
+    "depth": "the depth limit allows no more bounces",
+    "weight": "a further ray would weigh too little in the pixel",
+    "total internal reflection": "total internal reflection, whose light these conventions lose",
+}
+_SHORT_ENDINGS = {"depth": "depth limit", "weight": "too faint"}
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To so many significant digits, with no exponent between a ten-thousandth and a million."""
+    whole = math.isfinite(value) and 10**digits - 0.5 <= abs(value) < 1e6
+    text = f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}"
+    return text.replace("-", "−").replace("inf", "∞")
+
+
+def vector(values: Iterable[float]) -> str:
+    """A point, direction or color. Rounding noise beside a larger part is written as 0."""
+    parts = list(values)
+    noise = 1e-5 * max(map(abs, parts))
+    return f"({', '.join(number(0 if abs(part) < noise else part) for part in parts)})"
+
+
+def channels(values: Iterable[float]) -> str:
+    """One number if it is the same in red, green and blue."""
+    parts = list(values)
+    return number(parts[0]) if len(set(map(number, parts))) == 1 else vector(parts)
+
+
+def degrees(angle: float) -> str:
+    return f"{angle:.1f}°"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _one_line(name: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in name)
+
+
+def object_name(scene: Scene, index: int, triangle: int | None = None) -> str:
+    name = _one_line(scene.placed[index].label)
+    return name if triangle is None else f"{name}, triangle {triangle}"
+
+
+def light_name(scene: Scene, index: int) -> str:
+    return _one_line(scene.lights[index].name) or f"light {index}"
+
+
+def step_name(scene: Scene, step: Candidate | Cell) -> str:
+    if isinstance(step, Cell):
+        return f"{'bounding sphere' if step.round else 'cell'}, level {step.level}"
+    return object_name(scene, step.object, step.triangle)
+
+
+def ray_name(ray: Ray) -> str:
+    return f"{ray.number} {ray.kind}"
+
+
+def short_ending(ray: Ray) -> str:
+    ending = ray.ending or ""
+    return _SHORT_ENDINGS.get(ending, ending)
+
+
+def target(scene: Scene, ray: Ray) -> str:
+    """What a ray meets, in a few words."""
+    if ray.lighting:
+        return f"{light_name(scene, ray.lighting.light)}: {ray.ending}"
+    return object_name(scene, ray.hit.object) if ray.hit else "miss"
+
+
+def shadow_story(scene: Scene, ray: Ray) -> str:
+    """What stood in a shadow ray's way."""
+    names = list(dict.fromkeys(object_name(scene, each.object) for each in ray.crossings))
+    if not names:
+        return str(ray.ending)
+    return f"blocked by {names[-1]}" if ray.blocked else f"tinted by {', '.join(names)}"

@@ -1,0 +1,105 @@
+"""The whole worked sum of one ray, section by section."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rt_explorer.figures.focus import Focus
+from rt_explorer.figures.folding import lineage
+from rt_explorer.figures.wording import light_name, number, object_name, ray_name, vector
+from rt_explorer.figures.worked import geometry, lighting, mixing
+from rt_explorer.figures.worked.shares import shares
+from rt_explorer.figures.worked.steps import Section, Step, color, product
+from rt_explorer.rendering.ray_tree import Ray, RayTree
+from rt_explorer.scene.fields import triple
+from rt_explorer.scene.tuning import Tuning
+
+MISTAKEN = "A mistake is switched on. Where a result departs from its formula, that is the mistake."
+
+
+def _ray_sections(focus: Focus) -> Iterator[Section]:
+    tree, scene, ray = focus.tree, focus.scene, focus.ray
+    title = f"Ray {ray_name(ray)}, depth {ray.depth}"
+    if ray is tree.root:
+        start = list(geometry.eye_ray(tree))
+    else:
+        start = list(geometry.later_ray(ray, lineage(tree, ray)[-2]))
+    yield Section(title, [MISTAKEN] * (scene.tuning != Tuning()) + start)
+
+    if ray.lighting and (lit := focus.arriving.hit):
+        yield Section("In its way", list(geometry.crossings(scene, ray)))
+        lines = lighting.one_sample(scene, focus.arriving, lit, (ray.lighting, ray))
+        yield Section(
+            f"Light: {light_name(scene, ray.lighting.light)}", [*lines, *_share(tree, ray)]
+        )
+    elif (hit := ray.hit) and ray.t is not None:
+        name = object_name(scene, hit.object, hit.triangle)
+        yield Section(f"Hit: {name}", list(geometry.intersection(scene, ray, hit, ray.t)))
+        yield Section("Normal", list(geometry.normal(scene, ray, hit)))
+        yield from lighting.light_sections(scene, ray, hit)
+        if hit.snell:
+            yield Section("Snell's law", list(mixing.refraction(ray, hit, hit.snell)))
+        yield Section(
+            f"Color of {hit.material}", [*mixing.mix(scene, ray, hit), *_share(tree, ray)]
+        )
+    else:
+        yield Section("Miss", [*mixing.miss(ray), *_share(tree, ray)])
+    if ray.search:
+        yield geometry.search(scene, ray)
+
+
+def _share(tree: RayTree, ray: Ray) -> Iterator[Step]:
+    if ray is not tree.root:
+        share, numbers = triple(np.multiply(ray.weight, ray.color)), product(ray.weight, ray.color)
+        yield color("in the pixel", share, "weight × color", numbers)
+
+
+def output(tree: RayTree) -> Iterator[Step | str]:
+    """How the sum becomes the numbers in the picture."""
+    conventions, samples = tree.scene.conventions, tree.scene.sampling.samples
+    rounding = "round" if conventions.rounding == "nearest" else "floor"
+    curve = "clamp({})" if conventions.gamma == 1 else "sRGB(clamp({}))"
+    if conventions.gamma not in (1, "srgb"):
+        curve = f"clamp({{}})^(1/{number(float(conventions.gamma))})"
+    formula = f"{rounding}(255 × {curve})"
+    yield Step("written", tree.rgb, formula.format("sum"), formula.format(vector(tree.color)))
+    if samples > 1:
+        yield f"This is sample {tree.sample} alone. The picture has the mean of {samples} sums."
+
+
+def board(tree: RayTree, selected: int | None = None) -> list[Section]:
+    return list(_ray_sections(Focus.on(tree, selected)))
+
+
+def _step_text(line: Step | str) -> Iterator[str]:
+    if isinstance(line, str):
+        yield f"  {line}"
+        return
+    parts = [*line.working, line.result + (f"   ({line.note})" if line.note else "")]
+    if len(whole := " = ".join([f"  {line.name}", *parts])) <= 100:
+        yield whole
+    else:
+        for index, part in enumerate(parts):
+            yield f"  {' ' * len(line.name) if index else line.name} = {part}"
+
+
+def shares_text(tree: RayTree) -> str:
+    rows = [
+        (share.source + (f" (ray {share.ray.number})" if share.ray else ""), share.color)
+        for share in shares(tree)
+    ]
+    rows.append(("sum", tree.color))
+    width = max(len(name) for name, _ in rows)
+    lines = [
+        f"  {name:<{width}} {''.join(f'{part:9.4f}' for part in parts)}" for name, parts in rows
+    ]
+    written = (text for line in output(tree) for text in _step_text(line))
+    return "\n".join(["Shares of the pixel", *lines, *written])
+
+
+def worked_text(tree: RayTree, selected: int | None = None) -> str:
+    blocks = [
+        "\n".join([section.title, *(text for line in section.lines for text in _step_text(line))])
+        for section in board(tree, selected)
+    ]
+    return "\n\n".join([*blocks, shares_text(tree)])

@@ -1,0 +1,199 @@
+"""Where a ray comes from, and where it hits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rt_explorer.figures.wording import counted, number, object_name, ray_name, step_name, vector
+from rt_explorer.figures.worked.steps import Section, Step, term
+from rt_explorer.rendering.ray_tree import Cell, Hit, Quadratic, Ray, RayTree
+from rt_explorer.scene import shapes
+from rt_explorer.scene.fields import Triple, triple
+from rt_explorer.scene.groups import Placed
+from rt_explorer.scene.scene import Scene
+
+MOST_SEARCH_STEPS = 200
+GIVES = "gives A t² + B t + C = 0."
+Lines = Iterator[Step | str]
+
+
+def eye_ray(tree: RayTree) -> Lines:
+    scene, camera, ray = tree.scene, tree.scene.camera, tree.root
+    (x, y), width, height = tree.image_point, scene.width, scene.height
+    letter, side = ("W", width) if camera.measured_in == "widths" else ("H", height)
+    if scene.conventions.view_spans == "centers" and side > 1:
+        letter, side = f"({letter} − 1)", side - 1
+    u, v = (x - width / 2) / side, (height / 2 - y) / side
+    v_formula, v_numbers = f"(H/2 − y) / {letter}", f"({height}/2 − {number(y, 7)}) / {side}"
+    if (aspect := camera.pixel_aspect) != 1:
+        # The unit is one pixel's width or height, and the other side is scaled to suit.
+        v, v_formula, v_numbers = (
+            v * aspect,
+            f"{v_formula} × aspect",
+            f"{v_numbers} × {term(aspect)}",
+        )
+    yield f"It crosses the picture at (x, y) = ({number(x, 7)}, {number(y, 7)})."
+    yield Step("u", u, f"(x − W/2) / {letter}", f"({number(x, 7)} − {width}/2) / {side}")
+    yield Step("v", v, v_formula, v_numbers)
+
+    parts = zip((u, v, camera.focal_length), camera.axes(), strict=True)
+    formula = "u × right + v × up + f × forward"
+    numbers = " + ".join(f"{term(amount)} × {vector(axis)}" for amount, axis in parts)
+    if camera.aperture:
+        yield Step("o", ray.origin, note="a point on the lens")
+        ratio = f"{term(camera.sharp_distance)} / {term(camera.focal_length)}"
+        formula = f"eye + focus / f × ({formula}) − o"
+        numbers = f"{vector(camera.position)} + {ratio} × ({numbers}) − {vector(ray.origin)}"
+    else:
+        yield Step("o", ray.origin, note="the eye")
+    yield Step("d", ray.direction, f"normalize({formula})", f"normalize({numbers})")
+
+
+def later_ray(ray: Ray, parent: Ray) -> Lines:
+    symbol = {"shadow": "L", "reflection": "R", "refraction": "T"}[ray.kind]
+    yield Step("o", ray.origin, note=f"just off the hit of ray {ray_name(parent)}")
+    yield Step("d", ray.direction, note=f"{symbol} at that hit")
+    if not ray.lighting:
+        yield Step("n", ray.ior, note="the index of the medium that it travels in")
+
+
+def _roots(quadratic: Quadratic) -> Lines:
+    a, b, c = term(quadratic.a), term(quadratic.b), term(quadratic.c)
+    yield Step("Δ", quadratic.discriminant, "B² − 4AC", f"{b}² − 4 × {a} × {c}", "the discriminant")
+    signs = "−+" if quadratic.a > 0 else "+−"
+    for name, sign, root in zip(("t₁", "t₂"), signs, quadratic.roots, strict=True):
+        numbers = f"(−{b} {sign} √({number(quadratic.discriminant)})) / (2 × {a})"
+        yield Step(name, root, f"(−B {sign} √Δ) / 2A", numbers)
+
+
+def _sphere(ray: Ray, hit: Hit, quadratic: Quadratic, placed: Placed) -> Lines:
+    if hit.object_ray:
+        yield f"On the unit sphere, |o′ + t d′|² = 1 {GIVES}"
+        o, d = map(vector, hit.object_ray)
+        yield Step("A", quadratic.a, "d′·d′", f"{d}·{d}")
+        yield Step("B", quadratic.b, "2 d′·o′", f"2 × {d}·{o}")
+        yield Step("C", quadratic.c, "o′·o′ − 1", f"{o}·{o} − 1")
+        return
+    center, radius = _center_and_radius(placed)
+    yield f"With c = {vector(center)} and r = {number(radius)}, |o + t d − c|² = r² {GIVES}"
+    d, e = vector(ray.direction), vector(np.subtract(ray.origin, center))
+    yield Step("A", quadratic.a, "d·d", f"{d}·{d}")
+    yield Step("B", quadratic.b, "2 d·(o − c)", f"2 × {d}·{e}")
+    yield Step("C", quadratic.c, "(o − c)·(o − c) − r²", f"{e}·{e} − {term(radius)}²")
+
+
+def _center_and_radius(placed: Placed) -> tuple[Triple, float]:
+    matrix = placed.to_world
+    return triple(matrix[:3, 3]), float(np.linalg.norm(matrix[:3, 0]))
+
+
+def _tube(line: tuple[Triple, Triple], quadratic: Quadratic, tube: shapes.Tube) -> Lines:
+    base, top = np.divide(tube.end_radii, max(tube.end_radii)).tolist()
+    (ox, oy, oz), (dx, dy, dz) = (map(term, each) for each in line)
+    m, k = term((base + top) / 2), term((top - base) / 2)
+    yield f"On its side, x² + z² = (m + k y)² with m = {m} and k = {k} {GIVES}"
+    r = f"({m} + {k} × {oy})"
+    yield Step("A", quadratic.a, "d′x² + d′z² − (k d′y)²", f"{dx}² + {dz}² − ({k} × {dy})²")
+    numbers = f"2 × ({ox} × {dx} + {oz} × {dz} − {r} × {k} × {dy})"
+    yield Step("B", quadratic.b, "2 (o′x d′x + o′z d′z − (m + k o′y) k d′y)", numbers)
+    yield Step("C", quadratic.c, "o′x² + o′z² − (m + k o′y)²", f"{ox}² + {oz}² − {r}²")
+
+
+def _flat(ray: Ray, t: float, hit: Hit, name: str, point: Triple) -> Step:
+    n, gap = vector(hit.geometric_normal), vector(np.subtract(point, ray.origin))
+    return Step("t", t, f"({name} − o)·N / (d·N)", f"{gap}·{n} / ({vector(ray.direction)}·{n})")
+
+
+def intersection(scene: Scene, ray: Ray, hit: Hit, t: float) -> Lines:
+    placed = scene.placed[hit.object]
+    shape = placed.shape
+    if hit.object_ray:
+        yield "M takes the unit shape to the world. d′ is not normalized, so t is the same in both."
+        yield Step("o′", hit.object_ray[0], "M⁻¹ o")
+        yield Step("d′", hit.object_ray[1], "M⁻¹ d")
+    if hit.corners and hit.barycentric:
+        yield "Its corners are a = {}, b = {} and c = {}.".format(*map(vector, hit.corners))
+        yield _flat(ray, t, hit, "a", hit.corners[0])
+        yield Step("(α, β, γ)", hit.barycentric, note="barycentric: none below 0, so it is inside")
+        weighted = zip(hit.barycentric, hit.corners, strict=True)
+        numbers = " + ".join(f"{term(weight)} × {vector(corner)}" for weight, corner in weighted)
+        yield Step("P", hit.point, "α a + β b + γ c", numbers)
+        return
+    if isinstance(shape, shapes.Plane):
+        point = triple(placed.to_world[:3, 3])
+        yield f"The plane passes through p = {vector(point)}."
+        yield _flat(ray, t, hit, "p", point)
+    elif quadratic := hit.quadratic:
+        if isinstance(shape, shapes.Tube) and hit.object_ray:
+            yield from _tube(hit.object_ray, quadratic, shape)
+        else:
+            yield from _sphere(ray, hit, quadratic, placed)
+        yield from _roots(quadratic)
+        first = abs(quadratic.roots[0] - t) <= abs(quadratic.roots[1] - t)
+        why = (
+            "t₁ is not ahead of the ray"
+            if quadratic.roots[0] <= 1e-3 * t
+            else "t₁ is not on the visible surface"
+        )
+        yield Step("t", t, "t₁" if first else "t₂", note="the nearer root" if first else why)
+    elif isinstance(shape, shapes.Box):
+        yield Step("t", t, note="where o′ + t d′ meets a face of the cube from −1 to 1")
+    elif isinstance(shape, shapes.Tube):
+        yield Step("t", t, note="where o′ + t d′ meets a cap, at y = ±1")
+    else:
+        yield Step("t", t, note="found by search: this surface has no formula for it")
+    numbers = f"{vector(ray.origin)} + {term(t)} × {vector(ray.direction)}"
+    yield Step("P", hit.point, "o + t d", numbers)
+
+
+def normal(scene: Scene, ray: Ray, hit: Hit) -> Lines:
+    placed, formula, numbers = scene.placed[hit.object], "", ""
+    if hit.corners:
+        formula = "the unit normal of a, b, c"
+    elif hit.object_ray:
+        formula = "normalize(M⁻ᵀ n′)"
+    elif hit.quadratic:
+        center, radius = _center_and_radius(placed)
+        formula, numbers = (
+            "(P − c) / r",
+            f"{vector(np.subtract(hit.point, center))} / {term(radius)}",
+        )
+    yield Step("N", hit.geometric_normal, formula, numbers, "outward")
+
+    d = vector(ray.direction)
+    side = "below 0: the ray comes from outside" if hit.entering else "the ray comes from inside"
+    cosine = float(np.dot(ray.direction, hit.geometric_normal))
+    yield Step("d·N", cosine, numbers=f"{d}·{vector(hit.geometric_normal)}", note=side)
+    if not np.allclose(hit.normal, hit.geometric_normal, rtol=0, atol=1e-5):
+        bumped = scene.materials[hit.material].bump
+        yield Step(
+            "N", hit.normal, note="tilted by bumps" if bumped else "blended from the corners"
+        )
+    if np.dot(hit.facing_normal, hit.normal) < 0:
+        yield Step("N", hit.facing_normal, "−N", note="turned to face the ray")
+    n = vector(hit.facing_normal)
+    yield Step("R", hit.mirrored, "d − 2 (N·d) N", f"{d} − 2 × ({n}·{d}) × {n}")
+
+
+def search(scene: Scene, ray: Ray) -> Section:
+    lines = []
+    for step in ray.search[:MOST_SEARCH_STEPS]:
+        if isinstance(step, Cell):
+            result = f"entered from t = {number(step.t_enter)} to {number(step.t_leave)}"
+        else:
+            result = "missed" if step.t is None else f"t = {number(step.t)}"
+        lines.append(f"{step_name(scene, step)}: {result}")
+    if more := len(ray.search) - len(lines):
+        lines.append(f"… and {counted(more, 'more step')}, in the ray's search")
+    tests = f"{counted(ray.box_tests, 'cell test')}, {counted(ray.shape_tests, 'shape test')}"
+    return Section(f"Along the ray: {tests}", lines, folded=True)
+
+
+def crossings(scene: Scene, ray: Ray) -> Lines:
+    for each in ray.crossings:
+        verb = "enters" if each.entering else "leaves"
+        passed = f"lets {term(each.transmit)} through" if any(each.transmit) else "blocks it"
+        name = object_name(scene, each.object)
+        yield f"At t = {number(each.t)} it {verb} {name}, which {passed}."
+    if not ray.crossings:
+        yield "Nothing lies between the hit and the light."

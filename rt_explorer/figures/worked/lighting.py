@@ -1,0 +1,133 @@
+"""What each light adds at a hit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rt_explorer.figures.wording import light_name, number, object_name, shadow_story, vector
+from rt_explorer.figures.worked.steps import Section, Step, color, product, term
+from rt_explorer.rendering.ray_tree import Hit, Lighting, Ray
+from rt_explorer.scene.fields import Triple, triple
+from rt_explorer.scene.lights import PlacedLight, SpotLight
+from rt_explorer.scene.scene import Scene
+
+MOST_LIGHTS = 16
+Lines = Iterator[Step | str]
+# A light's term, with the shadow ray that checked it if there was one.
+Sample = tuple[Lighting, Ray | None]
+
+
+def samples_by_light(ray: Ray) -> dict[int, list[Sample]]:
+    found: dict[int, list[Sample]] = {}
+    for child in ray.children:
+        if child.lighting:
+            found.setdefault(child.lighting.light, []).append((child.lighting, child))
+    for lighting in ray.hit.unlit if ray.hit else ():
+        found.setdefault(lighting.light, []).append((lighting, None))
+    return dict(sorted(found.items()))
+
+
+def total(samples: list[Sample]) -> Triple:
+    return triple(np.sum([(each.diffuse, each.specular) for each, _ in samples], axis=(0, 1)))
+
+
+def _arriving(scene: Scene, lighting: Lighting) -> Step:
+    light = scene.lights[lighting.light]
+    formula, numbers = "color × strength", product(light.color, light.strength)
+    whole = max(light.color) * light.strength
+    if isinstance(light, PlacedLight) and lighting.distance is not None:
+        c, l, q = falloff = light.falloff or scene.conventions.falloff  # noqa: E741
+        if falloff != (1, 0, 0):
+            r = lighting.distance
+            formula += " / (c + l r + q r²)"
+            numbers += f" / ({term(c)} + {product(l, r)} + {product(q, r)}²)"
+            whole /= (c + l * r + q * r**2) or np.inf
+    if isinstance(light, SpotLight) and whole:
+        formula += " × the spot's edge"
+        numbers += f" × {term(max(lighting.arriving) / whole)}"
+    if (samples := getattr(light, "samples", 1)) > 1:
+        formula, numbers = f"{formula} / samples", f"{numbers} / {samples}"
+    return color("light", lighting.arriving, formula, numbers)
+
+
+def _visible(scene: Scene, lighting: Lighting, shadow: Ray | None) -> Step:
+    if shadow is None:
+        return color("visible", lighting.visible, note="shadows are off")
+    note = f"shadow ray {shadow.number}: {shadow_story(scene, shadow)}"
+    if shadow.blocked or not shadow.crossings:
+        return color("visible", lighting.visible, note=note)
+    numbers = product(*(each.transmit for each in shadow.crossings))
+    return color("visible", lighting.visible, "each surface's transmit", numbers, note)
+
+
+def _highlight(scene: Scene, ray: Ray, hit: Hit, lighting: Lighting) -> Lines:
+    toward, cosine = vector(lighting.toward), lighting.highlight_cosine
+    if scene.conventions.highlight == "blinn":
+        halfway = f"normalize({toward} − {vector(ray.direction)})"
+        name, numbers = "N·H", f"{vector(hit.facing_normal)}·{halfway}"
+        yield Step(name, cosine, "N·normalize(L − d)", numbers)
+    else:
+        name = "L·R"
+        yield Step(name, cosine, numbers=f"{toward}·{vector(hit.mirrored)}")
+    # A high power magnifies rounding, so the cosine is given more digits.
+    base, digits, note = f"({name})", f"({number(cosine, 7)})", ""
+    if cosine < 0 and scene.conventions.clamp_specular:
+        base, digits = f"max({name}, 0)", "0"
+    elif cosine < 0:
+        sign = "−" * (hit.shininess % 2 == 1)
+        base, digits = f"{sign}|{name}|", f"{sign}{number(-cosine, 7)}"
+        note = "not clamped, by these conventions"
+    factors = product(lighting.visible, lighting.arriving, hit.specular)
+    formula, numbers = f"visible × light × specular × {base}^shininess", f"{factors} × {digits}"
+    yield color("highlight", lighting.specular, formula, f"{numbers}^{term(hit.shininess)}", note)
+
+
+def one_sample(scene: Scene, ray: Ray, hit: Hit, sample: Sample) -> Lines:
+    lighting, shadow = sample
+    reach = (
+        "" if lighting.distance is None else f"the light is r = {number(lighting.distance)} away"
+    )
+    yield Step("L", lighting.toward, note=reach)
+    numbers = f"{vector(hit.facing_normal)}·{vector(lighting.toward)}"
+    yield Step("N·L", lighting.n_dot_l, numbers=numbers)
+    if shadow is None and lighting.n_dot_l <= 0 and scene.conventions.clamp_diffuse:
+        yield "The light is behind the surface, so it adds nothing and gets no shadow ray."
+        return
+    yield _arriving(scene, lighting)
+    if shadow is None and not (scene.conventions.shadows == "off" and any(lighting.arriving)):
+        yield "None of it can reach the pixel from here, so it gets no shadow ray."
+        return
+    yield _visible(scene, lighting, shadow)
+    if shader := scene.materials[hit.material].shader:
+        shaded = triple(np.add(lighting.diffuse, lighting.specular))
+        yield color("shaded", shaded, f"visible × light × {shader.name}(hit)")
+        return
+    numbers = product(lighting.visible, lighting.arriving, hit.diffuse, lighting.n_dot_l)
+    yield color("matte", lighting.diffuse, "visible × light × diffuse × N·L", numbers)
+    yield from _highlight(scene, ray, hit, lighting)
+
+
+def _many_samples(scene: Scene, ray: Ray, hit: Hit, samples: list[Sample]) -> Lines:
+    shadows = [shadow for _, shadow in samples if shadow]
+    blocked = [shadow for shadow in shadows if shadow.blocked]
+    blockers = {each.object: None for shadow in blocked for each in shadow.crossings[-1:]}
+    by = f" by {', '.join(object_name(scene, each) for each in list(blockers)[:3])}" * bool(
+        blockers
+    )
+    traced = f"{len(shadows)} got a shadow ray, and {len(blocked)} were blocked{by}"
+    yield f"Of {len(samples)} points on the light, {traced}. The one that adds most:"
+    yield from one_sample(scene, ray, hit, max(samples, key=lambda each: sum(total([each]))))
+    yield color("all samples", total(samples), f"the sum over all {len(samples)}")
+
+
+def light_sections(scene: Scene, ray: Ray, hit: Hit) -> Iterator[Section]:
+    lights = samples_by_light(ray)
+    for index, samples in list(lights.items())[:MOST_LIGHTS]:
+        if len(samples) > 1:
+            lines = _many_samples(scene, ray, hit, samples)
+        else:
+            lines = one_sample(scene, ray, hit, samples[0])
+        yield Section(f"Light: {light_name(scene, index)}", list(lines))
+    if rest := list(lights.items())[MOST_LIGHTS:]:
+        totals = [color(light_name(scene, index), total(samples)) for index, samples in rest]
+        yield Section(f"{len(rest)} more lights", totals, folded=True)

@@ -1,0 +1,113 @@
+"""Snell's law, and how a surface's own color is mixed with what it mirrors and transmits."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rt_explorer.figures.wording import ENDINGS, number, vector
+from rt_explorer.figures.worked.lighting import samples_by_light, total
+from rt_explorer.figures.worked.steps import Step, color, product, term
+from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, Snell
+from rt_explorer.scene.scene import Scene
+
+Lines = Iterator[Step | str]
+_NOT_TRACED = {
+    "depth": "not traced: the depth limit",
+    "weight": "not traced: it would weigh too little",
+    "total internal reflection": "not traced: total internal reflection",
+}
+
+
+def refraction(ray: Ray, hit: Hit, snell: Snell) -> Lines:
+    before, after, angle = term(snell.ior_before), term(snell.ior_after), number(snell.angle_before)
+    yield f"From n₁ = {before} into n₂ = {after}, where n₁ sin θ₁ = n₂ sin θ₂."
+    cosine = abs(float(np.dot(ray.direction, hit.facing_normal)))
+    yield Step("θ₁", snell.angle_before, "acos |d·N|", f"acos({number(cosine, 6)})", unit="°")
+    if (critical := snell.critical_angle) is not None:
+        yield Step("θc", critical, "asin(n₂ / n₁)", f"asin({after} / {before})", "critical", "°")
+    formula, numbers = "n₁ / n₂ × sin θ₁", f"{before} / {after} × sin({angle}°)"
+    if snell.angle_after is None:
+        sine = snell.ior_before / snell.ior_after * math.sin(math.radians(snell.angle_before))
+        yield Step("sin θ₂", sine, formula, numbers, "above 1: total internal reflection")
+        return
+    yield Step("θ₂", snell.angle_after, f"asin({formula})", f"asin({numbers})", unit="°")
+    if refracted := ray.child("refraction"):
+        against = np.multiply(hit.facing_normal, -np.sign(np.dot(ray.direction, hit.facing_normal)))
+        ratio, name = f"{before} / {after}", "N" if against @ hit.facing_normal > 0 else "(−N)"
+        cosines = f"{ratio} × cos({angle}°) − cos({number(snell.angle_after)}°)"
+        numbers = f"{ratio} × {vector(ray.direction)} + ({cosines}) × {vector(against)}"
+        formula = f"n₁/n₂ × d + (n₁/n₂ × cos θ₁ − cos θ₂) × {name}"
+        yield Step("T", refracted.direction, formula, numbers)
+    if snell.fresnel:
+        yield Step("F", snell.fresnel, note="Fresnel: the part of transmit that is reflected")
+
+
+def _shares(scene: Scene, hit: Hit) -> Lines:
+    mirror, transmit, snell = term(hit.mirror), term(hit.transmit), hit.snell
+    if scene.conventions.reflections == "mixed":
+        yield color("k own", hit.own_share, "1 − mirror − transmit", f"1 − {mirror} − {transmit}")
+    else:
+        yield color("k own", hit.own_share, note="these conventions add reflections on top")
+    if snell and snell.angle_after is None:
+        if scene.conventions.total_internal_reflection == "reflected":
+            numbers, note = f"{mirror} + {transmit}", "all that would be transmitted is reflected"
+            yield color("k reflected", hit.reflected_share, "mirror + transmit", numbers, note)
+        else:
+            note = "these conventions lose the transmitted share"
+            yield color("k reflected", hit.reflected_share, "mirror", note=note)
+    elif snell and snell.fresnel:
+        f = term(snell.fresnel)
+        numbers = f"{mirror} + {f} × {transmit}"
+        yield color("k reflected", hit.reflected_share, "mirror + F × transmit", numbers)
+        numbers = f"(1 − {f}) × {transmit}"
+        yield color("k refracted", hit.refracted_share, "(1 − F) × transmit", numbers)
+    else:
+        if any(hit.reflected_share):
+            yield color("k reflected", hit.reflected_share, "mirror")
+        if any(hit.refracted_share):
+            yield color("k refracted", hit.refracted_share, "transmit")
+
+
+def mix(scene: Scene, ray: Ray, hit: Hit) -> Lines:
+    own = {"ambient": hit.ambient} | ({"emission": hit.emission} if any(hit.emission) else {})
+    lights = [total(samples) for samples in samples_by_light(ray).values()]
+    formula = " + ".join([*own, *["each light"] * bool(lights)])
+    yield color("phong", hit.phong, formula, " + ".join(map(term, [*own.values(), *lights])))
+
+    names, numbers = ["phong"], [term(hit.phong)]
+    if hit.own_share != (1, 1, 1) or any(hit.reflected_share) or any(hit.refracted_share):
+        yield from _shares(scene, hit)
+        names, numbers = ["k own × phong"], [product(hit.own_share, hit.phong)]
+    bounces: dict[RayKind, tuple[str, tuple[float, ...]]] = {
+        "reflection": ("reflected", hit.reflected_share),
+        "refraction": ("refracted", hit.refracted_share),
+    }
+    for kind, (name, share) in bounces.items():
+        if any(share):
+            child = ray.child(kind)
+            brought = child.color if child else (0.0, 0.0, 0.0)
+            note = f"from ray {child.number}" if child else _NOT_TRACED[hit.unspawned[kind]]
+            yield color(name, brought, note=note)
+            names.append(f"k {name} × {name}")
+            numbers.append(product(share, brought))
+    formula, working = " + ".join(names), " + ".join(numbers)
+    if ray.kept != (1, 1, 1):
+        yield _kept(ray)
+        formula, working = f"kept × ({formula})", f"{term(ray.kept)} × ({working})"
+    yield color("color", ray.color, formula, working)
+    if ray.ending:
+        yield f"This branch ends here: {ENDINGS[ray.ending]}."
+
+
+def _kept(ray: Ray) -> Step:
+    return color("kept", ray.kept, "exp(−absorption × t)", note="what the medium does not absorb")
+
+
+def miss(ray: Ray) -> Lines:
+    if ray.kept == (1, 1, 1):
+        yield color("color", ray.color, "background")
+    else:
+        yield _kept(ray)
+        yield color("color", ray.color, "kept × background")
+    yield f"This branch ends here: {ENDINGS['miss']}."

@@ -1,0 +1,54 @@
+"""The lines of a worked sum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rt_explorer.figures.wording import channels, number, vector
+
+Quantity = float | Sequence[float]
+
+
+@dataclass(frozen=True)
+class Step:
+    """name = formula = numbers = value. In a formula, · is a dot product and × is per channel."""
+
+    name: str
+    value: Quantity
+    formula: str = ""
+    numbers: str = ""
+    note: str = ""
+    unit: str = ""
+    is_color: bool = False
+
+    @property
+    def result(self) -> str:
+        if isinstance(self.value, float | int):
+            return number(self.value) + self.unit
+        return channels(self.value) if self.is_color else vector(self.value)
+
+    @property
+    def working(self) -> list[str]:
+        """What stands between the name and the result."""
+        return [part for part in (self.formula, self.numbers) if part and part != self.result]
+
+
+def color(name: str, value: Quantity, formula: str = "", numbers: str = "", note: str = "") -> Step:
+    return Step(name, value, formula, numbers, note, is_color=True)
+
+
+def term(value: Quantity) -> str:
+    """A number or a color as a part of a formula: bracketed if it has a sign."""
+    text = number(value) if isinstance(value, float | int) else channels(value)
+    return f"({text})" if text.startswith("−") else text
+
+
+def product(*factors: Quantity) -> str:
+    return " × ".join(map(term, factors))
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Sequence[Step | str]
+    """Steps, and sentences between them."""
+    folded: bool = False
