@@ -1,6 +1,7 @@
 """A scene around a bare mesh file: a camera that sees all of it, and lights."""
 
 import math
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,11 @@ import numpy as np
 
 from rt_explorer.formats.mesh_arrays import blended, face_normals, unit_rows
 from rt_explorer.formats.meshes import mesh_object, read_mesh_file
+from rt_explorer.formats.obj import OnlyLines
 from rt_explorer.scene.camera import Camera
+from rt_explorer.scene.errors import SceneWarning
 from rt_explorer.scene.fields import Array, triple, unit
+from rt_explorer.scene.groups import Objects
 from rt_explorer.scene.lights import DirectionalLight, PointLight
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
@@ -32,7 +36,11 @@ JUDGED = 20_000
 
 
 def read_mesh_scene(path: Path) -> Scene:
-    file = read_mesh_file(path)
+    try:
+        file = read_mesh_file(path)
+    except OnlyLines as error:
+        warnings.warn(f"{path}: {error}", SceneWarning, stacklevel=2)
+        return Scene(title=path.stem, background=BACKDROP)
     mesh = file.whole
     fields: dict[str, Any] = {"name": path.stem}
     if mesh.normals is None and not file.states_smoothing and _is_curved(mesh):
@@ -48,9 +56,9 @@ def read_mesh_scene(path: Path) -> Scene:
         title=path.stem,
         background=BACKDROP,
         camera=camera,
-        lights=lights,
+        lights=tuple(lights),
         materials=materials,
-        objects=[model],
+        objects=Objects([model]),
     )
 
 

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from rt_explorer.files import FilePath, shipped
 from rt_explorer.formats.conventions_file import load_conventions
+from rt_explorer.formats.cse167 import read_cse167
 from rt_explorer.formats.framing import read_mesh_scene
 from rt_explorer.formats.meshes import MESH_READERS, load_mesh
+from rt_explorer.formats.nff import read_nff
 from rt_explorer.formats.reading import reading
 from rt_explorer.formats.toml_reader import read_toml, scene_from_data
+from rt_explorer.formats.toronto import read_toronto
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
 
@@ -30,6 +33,9 @@ SceneLike = Scene | FilePath
 
 READERS: dict[str, Callable[[Path], Scene]] = {
     ".toml": read_toml,
+    ".test": read_cse167,
+    ".json": read_toronto,
+    ".nff": read_nff,
     **dict.fromkeys(MESH_READERS, read_mesh_scene),
 }
 SCENE_SUFFIXES = tuple(READERS)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rt_explorer.formats.statements import Integers
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.shapes import Mesh
 
 # The odd multiplier nearest 2⁶⁴ / golden ratio spreads similar rows far apart.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -34,7 +35,7 @@ def distinct(rows: NDArray[Any]) -> tuple[Integers, Integers]:
     return used(first_of_row, len(rows))
 
 
-def used(indices: Integers, count: int) -> tuple[Integers, Integers]:
+def used(indices: NDArray[Any], count: int) -> tuple[Integers, NDArray[Any]]:
     """Which of so many items are referred to, and the references counted among those alone."""
     if count > 8 * indices.size:  # One of many small parts must not cost as much as the whole.
         kept, places = np.unique(indices, return_inverse=True)
@@ -44,11 +45,16 @@ def used(indices: Integers, count: int) -> tuple[Integers, Integers]:
     return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[indices]
 
 
-def welded(corners: Array) -> dict[str, Any]:
-    """A mesh's fields, from a row for each corner of each triangle: a point, then any normal."""
+def mesh_of(rows: Array, faces: NDArray[Any], **fields: Any) -> Mesh:
+    """Each row is a vertex: its point, then any normal."""
+    normals = rows[:, 3:] if rows.shape[1] > 3 else None
+    return Mesh(vertices=rows[:, :3], faces=faces, normals=normals, **fields)
+
+
+def welded(corners: Array, **fields: Any) -> Mesh:
+    """From such a row for each corner of each triangle. Equal rows become one vertex."""
     firsts, faces = distinct(corners)
-    normals = corners[firsts, 3:] if corners.shape[1] > 3 else None
-    return {"vertices": corners[firsts, :3], "faces": faces.reshape(-1, 3), "normals": normals}
+    return mesh_of(corners[firsts], faces.reshape(-1, 3), **fields)
 
 
 def face_normals(vertices: Array, faces: NDArray[Any]) -> Array:

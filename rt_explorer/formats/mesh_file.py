@@ -42,7 +42,7 @@ class MeshFile:
 
     def _some(self, name: str, faces: Integers) -> Mesh:
         whole = self.whole
-        kept, corners = used(whole.faces[faces].astype(np.int64), len(whole.vertices))
+        kept, corners = used(whole.faces[faces], len(whole.vertices))
         has_normals = whole.normals is not None and whole.normals[kept].any()
         return Mesh(
             vertices=whole.vertices[kept],

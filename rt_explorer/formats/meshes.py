@@ -1,5 +1,6 @@
 """Mesh files as objects of a scene."""
 
+from collections.abc import Container
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from rt_explorer.formats.obj import read_obj
 from rt_explorer.formats.reading import reading
 from rt_explorer.formats.stl import read_stl
 from rt_explorer.scene.errors import SceneError, unknown
-from rt_explorer.scene.groups import Group
+from rt_explorer.scene.groups import Group, Objects
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.shapes import Mesh
 
@@ -43,17 +44,24 @@ def load_mesh(path: FilePath, *, file_materials: bool = True, **fields: Any) -> 
 
 
 def mesh_object(
-    path: Path, fields: dict[str, Any], file_materials: bool, table: dict[str, Any] | None = None
+    path: Path,
+    fields: dict[str, Any],
+    file_materials: bool,
+    table: dict[str, Material] | None = None,
+    overriding: Container[str] = (),
 ) -> Mesh | Group:
-    """For use inside `reading`. With a `table`, the file's materials go there under their names."""
+    """For use inside `reading`. With a `table`, the file's materials go there under their names.
+    Those that are in `overriding` are not read."""
     file, fields = read_mesh_file(path), dict(fields)
     mesh = file.part(fields.pop("part", None))
     names = file.material_names if mesh.part is None else (mesh.part,)
     if fields.get("material") is not None or not file_materials or not any(names):
         return mesh.replace(**fields)
-    materials: dict[str, Any] = read_materials(path, file.libraries, [*filter(None, names)])
-    if table is not None:
-        materials = {name: _enter(table, name, value) for name, value in materials.items()}
+    wanted = [name for name in names if name and name not in overriding]
+    materials: dict[str, Material | str] = {name: name for name in names if name in overriding}
+    for name, material in read_materials(path, file.libraries, wanted).items():
+        is_entered = table is not None and table.setdefault(name, material) == material
+        materials[name] = name if is_entered else material
     if len(names) == 1:
         return mesh.replace(**{**fields, "material": materials[names[0]]})
     shared = {name: fields.pop(name) for name in ("name", "transform") if name in fields}
@@ -61,9 +69,4 @@ def mesh_object(
         part.replace(**{**fields, "name": name, "material": materials.get(name)})
         for name, part in file.parts.items()
     ]
-    return Group(objects=parts, **shared)
-
-
-def _enter(table: dict[str, Any], name: str, material: Material) -> Material | str:
-    """The material's name, unless the table uses that for another."""
-    return name if table.setdefault(name, material) == material else material
+    return Group(objects=Objects(parts), **shared)

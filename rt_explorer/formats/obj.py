@@ -8,55 +8,29 @@ import numpy as np
 
 from rt_explorer.formats.mesh_arrays import blended, distinct, face_normals, used
 from rt_explorer.formats.mesh_file import MeshFile
-from rt_explorer.formats.mtl import name_in
 from rt_explorer.formats.polygons import triangulate
 from rt_explorer.formats.reading import LineError, read_text
-from rt_explorer.formats.statements import Chunk, Integers, Rows, runs
+from rt_explorer.formats.statements import Chunk, Integers, Rows, runs, text_of
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.shapes import Mesh
 
-# Names, points, lines, free-form surfaces and hints to other renderers: none has a triangle.
-PASSED_OVER = [
-    "o",
-    "g",
-    "p",
-    "l",
-    "vp",
-    "vc",
-    "vw",
-    "mg",
-    "cstype",
-    "deg",
-    "bmat",
-    "step",
-    "curv",
-    "curv2",
-    "surf",
-    "parm",
-    "trim",
-    "hole",
-    "scrv",
-    "sp",
-    "end",
-    "con",
-    "bevel",
-    "c_interp",
-    "d_interp",
-    "lod",
-    "maplib",
-    "usemap",
-    "shadow_obj",
-    "trace_obj",
-    "ctech",
-    "stech",
-]
+# Names, free-form surfaces and hints to other renderers.
+PASSED_OVER = {
+    *("o", "g", "vp", "vc", "vw", "mg", "cstype", "deg", "bmat", "step", "curv", "curv2", "surf"),
+    *("parm", "trim", "hole", "scrv", "sp", "end", "con", "bevel", "c_interp", "d_interp", "lod"),
+    *("maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech"),
+}
 # The three numbers of a corner, `vertex/uv/normal`.
 SLOTS = {"v": "vertex", "vt": "texture coordinate", "vn": "normal"}
 SETTINGS = "usemtl", "mtllib", "s"
 NONE = -1
 _CONTINUED = re.compile(r"^[^#\n]*(?:\\\n.*)+", re.MULTILINE)
+
+
+class OnlyLines(SceneError):
+    """A sound file in which there is nothing for a ray to hit."""
 
 
 def read_obj(path: Path) -> MeshFile:
@@ -88,13 +62,13 @@ def _join_continued(text: str) -> str:
 
 
 def _sort_lines(text: str) -> tuple[dict[str, Rows], dict[str, dict[int, str]]]:
-    rows = {keyword: Rows(keyword) for keyword in (*SLOTS, "f")}
+    rows = {keyword: Rows(keyword) for keyword in (*SLOTS, "f", "l", "p")}
     settings: dict[str, dict[int, str]] = {keyword: {} for keyword in SETTINGS}
     for run in runs(text):
         if run.keyword in rows:
             rows[run.keyword].add(run)
         elif run.keyword in settings:
-            settings[run.keyword].update((line, name_in(rest)) for line, rest in run.statements())
+            settings[run.keyword].update((line, text_of(rest)) for line, rest in run.statements())
         elif run.keyword not in PASSED_OVER:
             raise LineError(unknown("keyword", run.keyword[:40], [*rows, *settings]), run.line)
     return rows, settings
@@ -103,6 +77,8 @@ def _sort_lines(text: str) -> tuple[dict[str, Rows], dict[str, dict[int, str]]]:
 def _corners(rows: dict[str, Rows]) -> tuple[Integers, Integers]:
     """Each corner's vertex, uv and normal, counted from 0, and the corners in each face."""
     faces = rows["f"]
+    if not faces.count and rows["l"].count + rows["p"].count:
+        raise OnlyLines("has only lines or points, which no ray can hit")
     if not faces.count:
         raise SceneError("has no faces")
     all_corners, all_sizes = [], []

@@ -51,6 +51,11 @@ def runs(text: str) -> Iterator[Run]:
         line, position = line + length, match.end()
 
 
+def text_of(rest: str) -> str:
+    """A name without the comment after it. "Material #25" is a name, as 3ds Max writes them."""
+    return re.split(r"\s#(?!\d)", rest, maxsplit=1)[0].strip()
+
+
 def plain_numbers(text: str) -> str:
     """Without comments, and without the signs and spaces that come with text copied from slides."""
     return COMMENT.sub("", text).replace("−", "-").replace("\xa0", " ")
@@ -113,7 +118,7 @@ class Rows:
         """Each row's line in the file."""
         lengths = np.array(self._lengths, np.int64)
         shifts = np.array(self._first_lines, np.int64) - (np.cumsum(lengths) - lengths)
-        return np.repeat(shifts, lengths) + np.arange(self.count)
+        return np.asarray(np.repeat(shifts, lengths) + np.arange(self.count))
 
     def error(self, row: Any, problem: object) -> LineError:
         return LineError(problem, int(self.lines[row]))
@@ -167,7 +172,9 @@ def _parse(piece: str, dtype: type, separator: str) -> Chunk:
     starts = np.flatnonzero(gaps[:-1] & ~gaps[1:]) + 1
     firsts = np.searchsorted(starts, np.flatnonzero(characters == _NEWLINE))
     one_line = piece.replace("\n", " ").replace(separator, " ")
-    values = np.loadtxt([one_line], dtype, ndmin=1) if len(starts) else np.zeros(0, dtype)
+    values: NDArray[Any] = (
+        np.loadtxt([one_line], dtype, ndmin=1) if len(starts) else np.zeros(0, dtype)
+    )
     if len(values) != len(starts) or not (np.abs(values, dtype=float) <= MAGNITUDE).all():
         raise ValueError
     return Chunk(values, np.diff(firsts, append=len(starts)), characters, starts)

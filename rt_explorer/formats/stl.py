@@ -11,7 +11,6 @@ from rt_explorer.formats.statements import Rows, runs
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.fields import Array
-from rt_explorer.scene.shapes import Mesh
 
 TITLE_BYTES = 80
 HEADER_BYTES = TITLE_BYTES + 4
@@ -28,7 +27,7 @@ def read_stl(path: Path) -> MeshFile:
     corners = _binary(path, header) if is_binary else _ascii(read_text(path))
     if not len(corners):
         raise SceneError("has no triangles")
-    return MeshFile(Mesh(**welded(corners), file=path.resolve()))
+    return MeshFile(welded(corners, file=path.resolve()))
 
 
 def _binary(path: Path, header: bytes) -> Array:

@@ -40,6 +40,7 @@ class _Reader:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.materials: dict[str, Any] = {}
+        self.own_materials: set[str] = set()
         self.pictures: dict[Path, Any] = {}
         self.shape_count = 0
 
@@ -61,6 +62,7 @@ class _Reader:
     def material_table(self, given: Any) -> None:
         if not isinstance(given, dict):
             raise SceneError("should be tables with names, such as [materials.glass]")
+        self.own_materials = set(given)
         for name, fields in given.items():
             with inside(name):
                 if not isinstance(fields, dict):
@@ -124,4 +126,4 @@ class _Reader:
         if not isinstance(keep_own, bool):
             raise SceneError("should be true or false", "file_materials")
         with reading(path):
-            return mesh_object(path, fields, keep_own, self.materials)
+            return mesh_object(path, fields, keep_own, self.materials, self.own_materials)

@@ -5,6 +5,7 @@ from pathlib import Path
 from rt_explorer.files import FilePath, replacing
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import scene_to_data
+from rt_explorer.formats.toml_editing import edited
 from rt_explorer.formats.toml_layout import scene_text
 from rt_explorer.scene.errors import SceneError
 
@@ -21,6 +22,10 @@ def save(scene: SceneLike, path: FilePath) -> None:
     target = Path(path).expanduser()
     if target.suffix.lower() != ".toml":
         raise SceneError("scenes are saved as TOML; end the name with .toml", str(path))
-    text = to_toml(scene, target.parent)
+    if target.is_file():
+        old = target.read_text(encoding="utf-8-sig", errors="replace")
+        text = edited(old, as_scene(scene), target.parent)
+    else:
+        text = to_toml(scene, target.parent)
     with replacing(target) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")

@@ -85,12 +85,10 @@ def _build(given: Sequence[Any]) -> Iterator[Object]:
 
 
 def _objects(given: Any) -> Objects:
-    if isinstance(given, Objects):
-        return given
     if not isinstance(given, list | tuple | Iterator):
         raise ValueError("should be a list of shapes and groups")
     try:
-        objects = Objects(_build(list(given)))
+        objects = given if isinstance(given, Objects) else Objects(_build(list(given)))
     except RecursionError:
         raise SceneError("groups nest too deeply") from None
     limits.refuse_past(limits.SHAPES, objects.shape_count, "shapes")

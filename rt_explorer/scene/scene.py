@@ -71,7 +71,7 @@ class Scene(Value):
         if None in self.objects.materials:
             table.setdefault(DEFAULT_MATERIAL_NAME, DEFAULT_MATERIAL)
         if not self.objects.materials <= {None, *table}:
-            self.__dict__["objects"] = _MaterialNamer(table).name_all(self.objects)
+            self.__dict__["objects"] = MaterialNamer(table).name_all(self.objects)
         self.__dict__["materials"] = Table(table)
         if self.conventions.reflections == "mixed":
             for name, material in table.items():
@@ -104,13 +104,17 @@ class Scene(Value):
         return show(self)
 
 
-class _MaterialNamer:
+class MaterialNamer:
     """Moves materials out of objects and into a table, and checks the names already there."""
 
-    def __init__(self, table: dict[str, Material]) -> None:
-        self.table = table
-        self.names = {material: name for name, material in reversed(table.items())}
+    def __init__(self, table: dict[str, Material] | None = None) -> None:
+        self.table = {} if table is None else table
+        self.names = {material: name for name, material in reversed(self.table.items())}
         self.numbers = {look: count(1) for look in ("glass", "mirror", "shiny", "matte")}
+
+    def name(self, material: Material) -> str:
+        """Its name in the table, where it is added if it is new."""
+        return self.names.get(material) or self._add(material)
 
     def name_all(self, objects: Objects) -> Objects:
         named = []
@@ -124,7 +128,7 @@ class _MaterialNamer:
     def _name_one(self, each: Object) -> Object:
         changes: dict[str, Any] = {}
         if isinstance(each.material, Material):
-            changes["material"] = self.names.get(each.material) or self._add(each.material)
+            changes["material"] = self.name(each.material)
         elif each.material and each.material not in self.table:
             raise SceneError(unknown("material", each.material, self.table), "material")
         if isinstance(each, Group):

@@ -9,7 +9,17 @@ import numpy as np
 from pydantic import BeforeValidator, PlainValidator, field_validator
 
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.fields import Array, Direction, Factors, Number, Point, Slider, Triple, unit
+from rt_explorer.scene.fields import (
+    Array,
+    Direction,
+    Factors,
+    Number,
+    Point,
+    Slider,
+    Triple,
+    triple,
+    unit,
+)
 from rt_explorer.scene.value import Value
 
 IDENTITY = np.eye(4)
@@ -116,3 +126,22 @@ def compose(steps: Iterable[Step], start: Array = IDENTITY) -> Array:
     for step in steps:
         start = start @ step.matrix()
     return start
+
+
+def steps_for(matrix: Array) -> tuple[Step, ...]:
+    """Four steps that multiply to `matrix`: its singular value decomposition, and a move."""
+    if not np.isfinite(matrix).all():
+        raise SceneError("the transforms multiply to a number too large to hold")
+    after, factors, before = np.linalg.svd(matrix[:3, :3])
+    # Each of the two may be a rotation times −1. That sign belongs with the factors.
+    signs = np.sign([np.linalg.det(after), np.linalg.det(before)])
+    scale = Scale(by=triple(factors * signs.prod()))
+    move = Translate(by=triple(matrix[:3, 3]))
+    return move, _rotation(after * signs[0]), scale, _rotation(before * signs[1])
+
+
+def _rotation(matrix: Array) -> Rotate:
+    axis = np.linalg.svd(matrix - np.eye(3)).Vh[-1]  # The direction that it leaves alone.
+    skew = (matrix - matrix.T)[[2, 0, 1], [1, 2, 0]]
+    angle = math.atan2(axis @ skew, np.trace(matrix) - 1)
+    return Rotate(angle=math.degrees(angle), axis=triple(axis))

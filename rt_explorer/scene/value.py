@@ -56,12 +56,12 @@ class Value(BaseModel):
         return {
             name: value
             for name, field in type(self).__pydantic_fields__.items()
-            if not _same(value := getattr(self, name), field.default)
+            if not same(value := getattr(self, name), field.default)
         }
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and all(
-            _same(value, other.__dict__[name]) or name in self.provenance
+            same(value, other.__dict__[name]) or name in self.provenance
             for name, value in self.__dict__.items()
         )
 
@@ -106,7 +106,7 @@ def one_of(what: str, *classes: type[Value]) -> PlainValidator:
     return PlainValidator(lambda given: build_one_of(given, classes, what))
 
 
-def _same(left: Any, right: Any) -> bool:
+def same(left: Any, right: Any) -> bool:
     if left is right:
         return True
     if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
