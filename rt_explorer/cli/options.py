@@ -2,7 +2,6 @@
 
 import re
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -56,6 +55,7 @@ def open_scene(
 ) -> "Scene":
     """The scene, with the changes that the options ask for."""
     from rt_explorer.formats.loading import load, load_conventions
+    from rt_explorer.formats.settings import parse_setting
 
     changes: dict[str, Any] = {}
     if size is not None:
@@ -74,26 +74,6 @@ def parse_size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)):
         raise SceneError(f'write a width and a height, as in 640x480, not "{text}"', "--size")
     return int(match[1]), int(match[2])
-
-
-def parse_setting(scene: "Scene", setting: str) -> tuple[str, Any]:
-    """A value is spelled as in TOML, but text needs no quotes and a list no brackets."""
-    from rt_explorer.formats.reading import parse_toml
-
-    path, equals, text = (part.strip() for part in setting.partition("="))
-    if not equals:
-        raise SceneError(f'write PATH=VALUE, as in max_depth=3, not "{setting}"', "--set")
-    with suppress(SceneError):  # The path may exist only after another setting.
-        if isinstance(scene.get(path), str) and not text.startswith(("'", '"')):
-            return path, text
-    if text.lower() == "none":
-        return path, None
-    with suppress(SceneError, RecursionError):
-        return path, parse_toml(f"value = {text}")["value"]
-    with suppress(ValueError):
-        first, *others = map(float, text.strip("()[]").replace(",", " ").split())
-        return path, [first, *others] if others else first
-    return path, text
 
 
 def _run_shaders(file: Path) -> None:

@@ -101,7 +101,7 @@ class _Reader:
             return
         if keyword not in _SPELLING:
             known = [*COMMANDS, "output", *CORNERS, *self.corners]
-            raise SceneError(unknown("command", keyword[:40], known))
+            raise SceneError(unknown("command", keyword, known))
         command = _SPELLING[keyword]
         given = numbers(command, rest, COMMANDS[command])
         match command:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.textures import read_picture
+from rt_explorer.scene.pictures import read_picture
 
 MOST_READABLE_ROWS = 64
 NUMBER_TYPES = {"float64": "<f8", "int32": "<i4"}

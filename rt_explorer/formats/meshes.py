@@ -1,11 +1,11 @@
 """Mesh files as objects of a scene."""
 
-from collections.abc import Container
+from collections.abc import Container, Hashable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.files import FilePath
+from rt_explorer.files import FilePath, version_of
 from rt_explorer.formats.mesh_file import MeshFile
 from rt_explorer.formats.mtl import read_materials
 from rt_explorer.formats.obj import read_obj
@@ -23,12 +23,11 @@ def read_mesh_file(path: Path) -> MeshFile:
     """For use inside `reading`. A scene may name one file many times, so the last few are kept."""
     if path.suffix.lower() not in MESH_READERS:
         raise SceneError(unknown("mesh format", path.suffix, MESH_READERS))
-    status = path.stat()
-    return _read(path.absolute(), status.st_ino, status.st_size, status.st_ctime_ns)
+    return _read(path.absolute(), version_of(path))
 
 
 @lru_cache(maxsize=4)
-def _read(path: Path, *_version: int) -> MeshFile:
+def _read(path: Path, _version: Hashable) -> MeshFile:
     return MESH_READERS[path.suffix.lower()](path)
 
 

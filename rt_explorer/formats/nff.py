@@ -167,7 +167,7 @@ def _statements(text: str) -> Iterator[tuple[str, list[float], int]]:
     statements = []  # Keywords are checked first: a stray word also cuts a statement short.
     for word, rest in zip(pieces[::2], pieces[1::2], strict=True):
         if (keyword := word.lower()) not in COUNTS and keyword not in NUMBERS_A_CORNER:
-            raise LineError(unknown("keyword", word[:40], [*COUNTS, *NUMBERS_A_CORNER]), line)
+            raise LineError(unknown("keyword", word, [*COUNTS, *NUMBERS_A_CORNER]), line)
         statements.append((keyword, rest, line))
         line += rest.count("\n")
     for keyword, rest, line in statements:

@@ -70,7 +70,7 @@ def _sort_lines(text: str) -> tuple[dict[str, Rows], dict[str, dict[int, str]]]:
         elif run.keyword in settings:
             settings[run.keyword].update((line, text_of(rest)) for line, rest in run.statements())
         elif run.keyword not in PASSED_OVER:
-            raise LineError(unknown("keyword", run.keyword[:40], [*rows, *settings]), run.line)
+            raise LineError(unknown("keyword", run.keyword, [*rows, *settings]), run.line)
     return rows, settings
 
 

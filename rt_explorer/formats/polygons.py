@@ -1,12 +1,15 @@
 """Polygons, convex or not, cut into triangles."""
 
+from itertools import pairwise
 from typing import Any
 
 import mapbox_earcut
 import numpy as np
 
+from rt_explorer.formats.mesh_arrays import face_normals
 from rt_explorer.formats.statements import Integers
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.shapes import frame_around
 
 # A fan over more corners than this is mostly slivers, whose boxes overlap and slow every ray.
 LARGEST_FAN = 8
@@ -40,6 +43,7 @@ def triangulate(points: Array, corners: Integers, sizes: Integers) -> tuple[Inte
         owners.append(np.repeat(polygons[fans], size - 2))
         for each in np.flatnonzero(~fans):
             cut = _cut(_flattened(spokes[each], normals[each]))
+            cut = _with_hidden_corners(cut, spokes[each], normals[each])
             triangles.append(places[each][cut])
             owners.append(np.full(len(cut), polygons[each]))
     all_owners = np.concatenate(owners)
@@ -48,10 +52,11 @@ def triangulate(points: Array, corners: Integers, sizes: Integers) -> tuple[Inte
 
 
 def _flattened(outline: Array, normal: Array) -> Array:
-    """The outline seen along the axis nearest its normal, running counterclockwise."""
-    axis = int(np.argmax(np.abs(normal)))
-    others = [(axis + 1) % 3, (axis + 2) % 3]
-    return np.ascontiguousarray(outline[:, others if normal[axis] > 0 else others[::-1]])
+    """The outline seen from along its normal, where it runs counterclockwise."""
+    if not normal @ normal:
+        return np.zeros((len(outline), 2))
+    x, _, z = frame_around(normal).T
+    return np.asarray(outline @ np.transpose([z, x]))
 
 
 def _cut(outline: Array) -> Integers:
@@ -66,6 +71,19 @@ def _cut(outline: Array) -> Integers:
     _flip_to_delaunay(points, across)
     triangles = [(a, b, c) for (a, b), c in across.items() if a < b and a < c]
     return np.array(triangles, np.int64).reshape(-1, 3)
+
+
+def _with_hidden_corners(cut: Integers, outline: Array, normal: Array) -> Integers:
+    """Corners that were in line when flattened are left out. In a bent polygon that opens a gap."""
+    size = len(outline)
+    if len(cut) in (0, size - 2):
+        return cut
+    kept = np.unique(cut).tolist()
+    gaps = pairwise([*kept, kept[0] + size])
+    blades = [(start, each, each + 1) for start, end in gaps for each in range(start + 1, end)]
+    patches = np.array(blades, np.int64).reshape(-1, 3) % size
+    areas = np.linalg.norm(face_normals(outline, patches), axis=1)
+    return np.concatenate([cut, patches[areas > TIE * np.linalg.norm(normal)]])
 
 
 def _corner(tip: complex, first: complex, second: complex) -> complex:

@@ -10,12 +10,15 @@ import numpy as np
 from rt_explorer.formats.embedding import embed
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import fields_to_write
+from rt_explorer.scene import limits
 from rt_explorer.scene.conventions import PRESETS, Conventions
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.scene.transforms import Step
 from rt_explorer.scene.value import Value
 
 LINE_WIDTH = 88
+# Python reads at most 200 nested brackets, and each group opens two.
+DEEPEST_GROUPS = 90
 INDENT = "    "
 
 
@@ -28,7 +31,9 @@ class _Brackets(NamedTuple):
 
 def to_python(scene: SceneLike) -> str:
     """Code that leaves an equal scene in the variable `scene`."""
-    code = "scene = " + _code(as_scene(scene), "", len("scene = "))
+    scene = as_scene(scene)
+    limits.refuse_past(DEEPEST_GROUPS, scene.objects.nesting, "nested groups in Python code")
+    code = "scene = " + _code(scene, "", len("scene = "))
     extra = "from rt_explorer.formats.embedding import extract\n" if "=extract(" in code else ""
     return f"import rt_explorer as rt\n{extra}\n{code}\n"
 

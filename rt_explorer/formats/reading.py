@@ -27,13 +27,13 @@ def reading(path: Path) -> Iterator[None]:
         limits.refuse_past(limits.FILE_BYTES, path.stat().st_size, "bytes")
         yield
     except LineError as error:
-        raise SceneError(error.problem, f"{path}, {error.where}") from None
+        raise SceneError(f"{path}, {error}") from None
     except SceneError as error:
-        raise SceneError(str(error), str(path)) from None
+        raise SceneError(f"{path}: {error}") from None
     except OSError as error:
-        raise SceneError(str(error.strerror), str(path)) from None
+        raise SceneError(f"{path}: {error.strerror}") from None
     except RecursionError:
-        raise SceneError("nests too deeply", str(path)) from None
+        raise SceneError(f"{path}: nests too deeply") from None
 
 
 @contextmanager
@@ -63,6 +63,6 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def file_beside(folder: Path, name: object) -> Path:
     """The file that another file names. Those written on Windows use backslashes."""
-    if not isinstance(name, str) or "\0" in name or not name.isprintable():
+    if not isinstance(name, str) or not name.isprintable():
         raise SceneError(f"{name!r:.60} is not a file name")
     return folder / name.replace("\\", "/")

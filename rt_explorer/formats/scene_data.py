@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from rt_explorer.formats.meshes import read_mesh_file
 from rt_explorer.formats.reading import file_beside, reading
 from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.pictures import read_picture
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import MESH_ARRAYS, Mesh
-from rt_explorer.scene.textures import ImageTexture, read_picture
+from rt_explorer.scene.textures import ImageTexture
 from rt_explorer.scene.transforms import Step
-from rt_explorer.scene.value import Value
+from rt_explorer.scene.value import Value, same
 
 
 def scene_to_data(scene: Scene, folder: FilePath | None = None) -> dict[str, Any]:
@@ -30,7 +32,8 @@ def to_data(value: Any, folder: FilePath | None) -> Any:
     if isinstance(value, float | int | str):
         return value
     if isinstance(value, tuple):
-        return [to_data(each, folder) for each in value]
+        # Comprehensions would double the calls for each level of groups, and reach Python's limit.
+        return list(map(to_data, value, repeat(folder)))
     if isinstance(value, Step):
         return str(value)
     if isinstance(value, Conventions):
@@ -39,7 +42,7 @@ def to_data(value: Any, folder: FilePath | None) -> Any:
         kind = {"type": value.type_name} if value.type_name else {}
         value = kind | fields_to_write(value, name_files=folder is not None)
     if isinstance(value, Mapping):
-        return {name: to_data(each, folder) for name, each in value.items()}
+        return dict(zip(value, map(to_data, value.values(), repeat(folder)), strict=True))
     if isinstance(value, np.ndarray):
         return embed(value)
     return _relative(value, folder) if isinstance(value, Path) and folder is not None else value
@@ -64,7 +67,7 @@ def _is_in_its_file(value: Mesh | ImageTexture) -> bool:
     try:
         with reading(path := file_beside(Path(), value.file.as_posix())):
             if isinstance(value, ImageTexture):
-                return np.array_equal(read_picture(path), value.pixels)
+                return same(read_picture(path), value.pixels)
             mesh = read_mesh_file(path).part(value.part)
     except SceneError:
         return False

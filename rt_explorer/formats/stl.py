@@ -49,7 +49,7 @@ def _ascii(text: str) -> Array:
         if run.keyword == "vertex":
             vertices.add(run)
         elif run.keyword not in KEYWORDS:
-            raise LineError(unknown("keyword", run.keyword[:40], KEYWORDS), run.line)
+            raise LineError(unknown("keyword", run.keyword, KEYWORDS), run.line)
         elif run.keyword == "endloop":
             if (found := vertices.count - complete) != 3:
                 raise LineError(f"a facet has 3 vertices, not {found}", run.line)

@@ -53,12 +53,18 @@ def _comments(text: str) -> Counter[str]:
 
 
 def _edited_in_place(text: str, scene: Scene, folder: Path) -> str | None:
-    old = scene_from_data(parse_toml(text), folder)
+    data = parse_toml(text)
+    old = scene_from_data(data, folder)
     scene = scene.replace(tuning=old.tuning)
-    document = tomlkit.parse(text)
-    _Editor(folder).fields(document, old, scene)
-    result = tomlkit.dumps(document)
-    return result if scene_from_data(parse_toml(result), folder) == scene else None
+    # Materials that came with a mesh file are written out only if that file no longer brings them.
+    written = {name: old.materials[name] for name in data.get("materials", ())}
+    for start in old, old.model_copy(update={"materials": written}):
+        document = tomlkit.parse(text)
+        _Editor(folder).fields(document, start, scene)
+        with suppress(SceneError):
+            if scene_from_data(parse_toml(result := tomlkit.dumps(document)), folder) == scene:
+                return result
+    return None
 
 
 class _Editor:

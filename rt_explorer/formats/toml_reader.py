@@ -41,7 +41,6 @@ class _Reader:
         self.folder = folder
         self.materials: dict[str, Any] = {}
         self.own_materials: set[str] = set()
-        self.pictures: dict[Path, Any] = {}
         self.shape_count = 0
 
     def scene(self, fields: dict[str, Any]) -> Scene:
@@ -79,10 +78,7 @@ class _Reader:
             with inside(name):
                 fields[name] = extract(value) if name == "pixels" else self.with_pictures(value)
         if _type_of(fields) == ImageTexture.type_name and "file" in fields:
-            path = fields["file"] = file_beside(self.folder, fields["file"])
-            if path not in self.pictures:
-                self.pictures[path] = ImageTexture(file=path).pixels
-            fields.setdefault("pixels", self.pictures[path])
+            fields["file"] = file_beside(self.folder, fields["file"])
         return fields
 
     def objects(self, given: Any, has_material: bool = False, depth: int = 0) -> list[Object]:

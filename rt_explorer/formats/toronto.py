@@ -99,7 +99,7 @@ def _checked(schema: type[Schema], entry: Entry, *names: str) -> Schema:
 
 def _type(entry: Entry, *types: str) -> str:
     if (name := str(entry.get("type", "")).lower()) not in types:
-        raise SceneError(unknown("type", name[:40], types), "type")
+        raise SceneError(unknown("type", name, types), "type")
     return name
 
 
@@ -147,7 +147,4 @@ def _shape(entry: Entry, materials: dict[str, Material], folder: Path) -> Shape 
             return Triangle(a=a, b=b, c=c, material=material)
     with inside("stl"):
         file = file_beside(folder, entry.get("stl"))
-        try:
-            return load_mesh(file, name=file.stem, material=material)
-        except SceneError as error:
-            raise SceneError(str(error)) from None
+        return load_mesh(file, name=file.stem, material=material)

@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+# Characters. The middle of a path through hundreds of groups tells nobody anything.
+LONGEST_PLACE = 200
+
 
 class SceneError(ValueError):
     """Bad input. `where` is the dotted path of the field at fault, if there is one."""
@@ -12,7 +15,10 @@ class SceneError(ValueError):
         self.problem, self.where = problem, where
 
     def __str__(self) -> str:
-        return f"{self.where}: {self.problem}" if self.where else self.problem
+        where = self.where
+        if len(where) > LONGEST_PLACE:
+            where = f"{where[: LONGEST_PLACE // 2]}…{where[-LONGEST_PLACE // 2 :]}"
+        return f"{where}: {self.problem}" if where else self.problem
 
     def inside(self, *parents: object) -> "SceneError":
         """The same error, seen from further out."""
@@ -26,8 +32,8 @@ class SceneWarning(UserWarning):
 
 def unknown(what: str, word: object, choices: Iterable[str]) -> str:
     """The message for a misspelt name: the nearest right one, or else all of them."""
-    known = list(choices)
-    if close := difflib.get_close_matches(str(word).lower(), known, n=1):
-        return f'unknown {what} "{word}"; did you mean "{close[0]}"?'
-    advice = f"choose from {', '.join(known)}" if known else "none is defined"
+    known, word = {choice.lower(): choice for choice in choices}, str(word)[:LONGEST_PLACE]
+    if close := difflib.get_close_matches(word.lower(), known, n=1):
+        return f'unknown {what} "{word}"; did you mean "{known[close[0]]}"?'
+    advice = f"choose from {', '.join(known.values())}" if known else "none is defined"
     return f'unknown {what} "{word}"; {advice}'

@@ -1,5 +1,7 @@
 """The kinds of number that scenes are made of, each with its checks."""
 
+import re
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from numbers import Real
 from typing import Annotated, Any
@@ -13,6 +15,7 @@ from rt_explorer.scene.limits import MAGNITUDE
 
 Triple = tuple[float, float, float]
 Array = NDArray[np.float64]
+_NOT_ROWS = str, bytes, Mapping, Set
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,10 @@ def _not_huge(number: float) -> float:
 
 
 def _three(given: Any) -> Any:
-    if isinstance(given, str) or not hasattr(given, "__len__") or len(given) != 3:
+    if type(given) is tuple and len(given) == 3:  # Nearly always, and large scenes ask often.
+        return given
+    given = given.tolist() if isinstance(given, np.ndarray) else given
+    if isinstance(given, _NOT_ROWS) or not isinstance(given, Collection) or len(given) != 3:
         raise ValueError("should be three numbers")
     return tuple(given)
 
@@ -48,7 +54,7 @@ def _one_or_three(given: Any) -> Any:
 
 
 def _color(given: Any) -> Any:
-    if isinstance(given, str) and len(given) == 7 and given.startswith("#"):
+    if isinstance(given, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", given):
         return tuple(level / 255 for level in bytes.fromhex(given[1:]))
     return _one_or_three(given)
 
@@ -95,7 +101,8 @@ def rows_of(columns: int, dtype: DTypeLike) -> PlainValidator:
             raise SceneError(f"every number should be finite and within ±{MAGNITUDE:g}")
         if array.dtype == dtype and array.flags.owndata and not array.flags.writeable:
             return array
-        copy = array.astype(dtype, order="C")
+        with np.errstate(invalid="ignore"):  # What does not fit is refused just below.
+            copy = array.astype(dtype, order="C")
         if copy.dtype.kind == "i" and not np.array_equal(copy, array):
             raise SceneError("should be whole numbers below 2³¹")
         copy.flags.writeable = False

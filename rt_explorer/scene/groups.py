@@ -72,8 +72,35 @@ class Objects(tuple[Object, ...]):
             elif isinstance(each, Group) and each.shape_count:
                 yield from each.objects._place(f"{path}.objects", material, matrix)
 
+    # Comparing and hashing do not recurse, because groups may nest deeper than Python's calls.
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, tuple):
+            return NotImplemented
+        pending: list[tuple[tuple[Any, ...], tuple[Any, ...]]] = [(self, other)]
+        while pending:
+            ours, theirs = pending.pop()
+            if ours is not theirs:
+                if [*map(_own_part, ours)] != [*map(_own_part, theirs)]:
+                    return False
+                pairs = zip(ours, theirs, strict=True)
+                pending += [(a.objects, b.objects) for a, b in pairs if isinstance(a, Group)]
+        return True
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(map(_own_part, self)))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Objects, (tuple(self),)
+
+
+def _own_part(each: Object) -> object:
+    """A shape, or a group without its objects."""
+    return (each.name, each.material, each.transform) if isinstance(each, Group) else each
 
 
 def _build(given: Sequence[Any]) -> Iterator[Object]:

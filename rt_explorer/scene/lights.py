@@ -24,6 +24,8 @@ ShadowSamples = Annotated[int, Field(ge=1, le=limits.SAMPLES), Slider(1, 64)]
 
 # Straight up has no azimuth; stopping this short of it lets a slider pass through and come back.
 STEEPEST = 90 - 1e-6
+# Setting one angle rounds the other, so that it does not drift and the order does not matter.
+KEPT_DECIMALS = 9
 
 
 class Light(Value):
@@ -57,12 +59,12 @@ class DirectionalLight(Light):
         return math.degrees(math.atan2(y, math.hypot(x, z)))
 
     def with_azimuth(self, degrees: float) -> Self:
-        return self._aimed(degrees, self.elevation)
+        return self._aimed(degrees, round(self.elevation, KEPT_DECIMALS))
 
     def with_elevation(self, degrees: float) -> Self:
         if abs(degrees) > 90:
             raise SceneError(f"an elevation lies between −90° and 90°, not {degrees:g}°")
-        return self._aimed(self.azimuth, degrees)
+        return self._aimed(round(self.azimuth, KEPT_DECIMALS), degrees)
 
     def _aimed(self, azimuth: float, elevation: float) -> Self:
         around, above = np.radians([azimuth, np.clip(elevation, -STEEPEST, STEEPEST)])

@@ -68,6 +68,8 @@ class Scene(Value):
     @model_validator(mode="after")
     def _settle_materials(self) -> Self:
         table = dict(self.materials)
+        if "" in table:
+            raise SceneError("a material's name cannot be empty", "materials")
         if None in self.objects.materials:
             table.setdefault(DEFAULT_MATERIAL_NAME, DEFAULT_MATERIAL)
         if not self.objects.materials <= {None, *table}:
@@ -110,6 +112,7 @@ class MaterialNamer:
     def __init__(self, table: dict[str, Material] | None = None) -> None:
         self.table = {} if table is None else table
         self.names = {material: name for name, material in reversed(self.table.items())}
+        self.done: dict[int, Object] = {}  # One group may stand in millions of places.
         self.numbers = {look: count(1) for look in ("glass", "mirror", "shiny", "matte")}
 
     def name(self, material: Material) -> str:
@@ -120,7 +123,9 @@ class MaterialNamer:
         named = []
         for index, each in enumerate(objects):
             try:
-                named.append(self._name_one(each))
+                if id(each) not in self.done:
+                    self.done[id(each)] = self._name_one(each)
+                named.append(self.done[id(each)])
             except SceneError as error:
                 raise error.inside("objects", index) from None
         return Objects(named)

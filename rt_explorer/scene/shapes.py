@@ -61,7 +61,7 @@ class Shape(Object):
         return np.eye(4)
 
 
-def _frame_around(axis: Any) -> Array:
+def frame_around(axis: Any) -> Array:
     """Right-handed unit columns x, y, z, with y along `axis`."""
     y = unit(axis)
     hint = np.array([1.0, 0, 0] if abs(y[0]) < 0.9 else [0, 0, -y[0]])
@@ -137,7 +137,7 @@ class Plane(Shape):
     """The way it faces."""
 
     def own_matrix(self) -> Array:
-        return affine(_frame_around(self.normal), self.point)
+        return affine(frame_around(self.normal), self.point)
 
 
 class Tube(Shape):
@@ -166,7 +166,7 @@ class Tube(Shape):
 
     def own_matrix(self) -> Array:
         half, widest = np.subtract(self.top, self.base) / 2, max(self.end_radii)
-        return affine(_frame_around(half) * (widest, math.hypot(*half), widest), self.base + half)
+        return affine(frame_around(half) * (widest, math.hypot(*half), widest), self.base + half)
 
 
 class Cylinder(Tube):

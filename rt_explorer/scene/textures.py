@@ -2,20 +2,16 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, PlainValidator, WrapValidator, model_validator
 
-from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import BLACK, WHITE, Color, NonNegative, Positive, Slider, Triple
+from rt_explorer.scene.pictures import Pixels, checked_pixels, read_picture
 from rt_explorer.scene.value import Value, build_one_of, one_of
 
 Octaves = Annotated[int, Field(ge=1, le=10), Slider(1, 8)]
-# Not all that Pillow reads: for PostScript it would run the file.
-PICTURE_FORMATS = "PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "TGA"
 
 
 class Texture(Value):
@@ -74,39 +70,6 @@ class Wood(Noise):
     """How far noise bends the rings."""
 
 
-def _refuse_huge(*sides: int) -> None:
-    limits.refuse_past(limits.PIXELS_A_SIDE, max(sides), "pixels a side")
-
-
-def _pixels(given: Any) -> NDArray[np.uint8]:
-    array = np.asarray(given)
-    if array.ndim != 3 or array.shape[2] != 3 or array.dtype != np.uint8 or not array.size:
-        raise SceneError("should be a uint8 array of shape (height, width, 3)")
-    _refuse_huge(*array.shape)
-    if array.flags.writeable or not array.flags.owndata:
-        array = array.copy()
-        array.flags.writeable = False
-    return array
-
-
-def read_picture(path: Path | IO[bytes]) -> NDArray[np.uint8]:
-    """A picture file as red, green and blue bytes, row 0 at the top."""
-    from PIL import Image  # Most scenes have no picture, and need not wait for this.
-
-    try:
-        if isinstance(path, Path) and path.exists() and not path.is_file():
-            raise SceneError("it is not a file")
-        with Image.open(path, formats=PICTURE_FORMATS) as image:
-            _refuse_huge(*image.size)
-            if image.mode.startswith("I"):  # Pillow would clip 16-bit gray, not scale it.
-                return np.dstack([np.asarray(image) >> 8] * 3).astype(np.uint8)
-            return np.asarray(image.convert("RGB"))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        reason = getattr(error, "strerror", None) or error
-        name = path if isinstance(path, Path) else "that is embedded"
-        raise SceneError(f"cannot read the picture {name}: {reason}") from None
-
-
 class ImageTexture(Texture):
     """A picture, with (u, v) = (0, 0) at its bottom left. As a background it is a panorama."""
 
@@ -115,8 +78,8 @@ class ImageTexture(Texture):
 
     file: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     """The picture's file."""
-    pixels: Annotated[NDArray[np.uint8], PlainValidator(_pixels)] = Field(
-        default_factory=lambda fields: _pixels(read_picture(fields["file"]))
+    pixels: Annotated[Pixels, PlainValidator(checked_pixels)] = Field(
+        default_factory=lambda fields: read_picture(fields["file"])
     )
     """The picture itself, read from `file` if left out."""
     filter: Literal["bilinear", "nearest"] = "bilinear"
@@ -135,8 +98,9 @@ class ImageTexture(Texture):
 
     def replace(self, /, **changes: Any) -> "ImageTexture":
         if changes.get("file") and "pixels" not in changes:
-            changes["pixels"] = read_picture(Path(changes["file"]))
-        elif "pixels" in changes:
+            kept = {name: value for name, value in self if name != "pixels"}
+            return ImageTexture(**kept | changes)
+        if "pixels" in changes:
             changes.setdefault("file", None)
         return super().replace(**changes)
 

@@ -1,0 +1,78 @@
+"""The pixels of image textures."""
+
+import warnings
+from collections.abc import Hashable
+from pathlib import Path
+from typing import IO, Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.files import version_of
+from rt_explorer.scene import limits
+from rt_explorer.scene.errors import SceneError
+
+Pixels = NDArray[np.uint8]
+
+# Not all that Pillow reads: for PostScript it would run the file.
+PICTURE_FORMATS = "PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "TGA"
+# However many materials name a file, its pixels are read and held once.
+_in_use: WeakValueDictionary[Hashable, Pixels] = WeakValueDictionary()
+
+
+def checked_pixels(given: Any) -> Pixels:
+    """A read-only array of red, green and blue bytes."""
+    array = np.asarray(given)
+    if array.ndim != 3 or array.shape[2] != 3 or array.dtype != np.uint8 or not array.size:
+        raise SceneError("should be a uint8 array of shape (height, width, 3)")
+    _refuse_huge(*array.shape)
+    if array.flags.writeable or not array.flags.owndata:
+        array = array.copy()
+        array.flags.writeable = False
+    return array
+
+
+def read_picture(source: Path | IO[bytes]) -> Pixels:
+    """A picture file's pixels, row 0 at the top."""
+    return _read(source) if isinstance(source, Path) else _decode(source)
+
+
+def _read(path: Path) -> Pixels:
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device might never end.
+            raise SceneError("it is not a file")
+        if (pixels := _in_use.get(version := version_of(path))) is None:
+            with path.open("rb") as file:
+                pixels = _in_use[version] = _decode(file)
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise SceneError(f"cannot read the picture {path}: {reason}") from None
+    return pixels
+
+
+def _decode(file: IO[bytes]) -> Pixels:
+    # Most scenes have no picture, and need not wait for this.
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+            Image.open(file, formats=PICTURE_FORMATS) as image,
+        ):
+            _refuse_huge(*image.size)
+            if image.mode.startswith("I"):  # Pillow would clip 16-bit gray, not scale it.
+                return checked_pixels(np.dstack([np.asarray(image) >> 8] * 3).astype(np.uint8))
+            return checked_pixels(image.convert("RGB"))
+    except UnidentifiedImageError:
+        raise SceneError(f"its format is none of {', '.join(PICTURE_FORMATS)}") from None
+    except Image.DecompressionBombError:
+        raise SceneError(
+            f"it is past the limit of {limits.PIXELS_A_SIDE:,} pixels a side"
+        ) from None
+    except (OSError, ValueError, SyntaxError) as error:
+        raise SceneError(str(error)) from None
+
+
+def _refuse_huge(*sides: int) -> None:
+    limits.refuse_past(limits.PIXELS_A_SIDE, max(sides), "pixels a side")
