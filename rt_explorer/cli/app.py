@@ -1,5 +1,6 @@
 """The `rt-explorer` command. Each subcommand imports what is slow only when it runs."""
 
+import io
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -48,8 +49,14 @@ def _overview(
     """
 
 
+def _complain(message: str) -> None:
+    """A message may quote a file, whose control characters must not reach the terminal."""
+    shown = (each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in message)
+    print("".join(shown), file=sys.stderr)
+
+
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    _complain(f"warning: {message}")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -57,6 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     own_words = [*(command.__name__ for command in COMMANDS), "-h", "--help", "--version"]
     if not words or words[0] not in own_words:
         words.insert(0, DEFAULT_COMMAND)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode a formula's signs.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
@@ -65,5 +74,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
             message = str(error)
             if isinstance(error, OSError) and error.filename:
                 message = f"{error.filename}: {error.strerror}"
-            print(message, file=sys.stderr)
+            _complain(message)
             sys.exit(BAD_INPUT)

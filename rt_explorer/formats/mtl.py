@@ -1,6 +1,5 @@
 """The material libraries of OBJ files."""
 
-import os.path
 import re
 import warnings
 from collections.abc import Iterator
@@ -53,10 +52,15 @@ def _files(folder: Path, libraries: tuple[str, ...], missing: list[str]) -> Iter
 
 
 def _locate(folder: Path, name: str) -> Path | None:
-    """Exporters write paths on the author's machine, so look beside the file as well."""
-    with suppress(SceneError):
+    """Exporters write paths on the author's machine, where letter case may not have mattered."""
+    with suppress(SceneError, OSError):
         named = file_beside(folder, name.strip('"'))
-        return next(filter(os.path.isfile, [named, folder / named.name]), None)
+        if named.is_file():
+            return named
+        for place in filter(Path.is_dir, [named.parent, folder]):
+            for file in sorted(place.iterdir()):
+                if file.name.lower() == named.name.lower() and file.is_file():
+                    return file
     return None
 
 

@@ -32,8 +32,9 @@ class SceneWarning(UserWarning):
 
 def unknown(what: str, word: object, choices: Iterable[str]) -> str:
     """The message for a misspelt name: the nearest right one, or else all of them."""
-    known, word = {choice.lower(): choice for choice in choices}, str(word)[:LONGEST_PLACE]
-    if close := difflib.get_close_matches(word.lower(), known, n=1):
-        return f'unknown {what} "{word}"; did you mean "{known[close[0]]}"?'
-    advice = f"choose from {', '.join(known.values())}" if known else "none is defined"
-    return f'unknown {what} "{word}"; {advice}'
+    known, text = {choice.lower(): choice for choice in choices}, str(word)[:LONGEST_PLACE]
+    if close := difflib.get_close_matches(text.lower(), known, n=1):
+        advice = f'did you mean "{known[close[0]]}"?'
+    else:
+        advice = f"choose from {', '.join(known.values())}" if known else "none is defined"
+    return f'unknown {what} "{text}"; {advice}'
