@@ -11,6 +11,7 @@ import rt_explorer as rt
 from rt_explorer.formats.polygons import triangulate
 from tests.formats import SAMPLES
 
+NO_ROWS = np.zeros((0, 3))
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 
@@ -122,35 +123,33 @@ def test_a_bare_mesh_is_smooth_only_if_it_stands_for_a_curved_surface(data):
 
 
 def plain_obj_areas(path):
-    """Each face's area vector, by the shoelace formula."""
-    points, areas = [], []
+    """Each face's area vector by the shoelace formula, and whether all faces are flat."""
+    points, by_size = [], {}
     for line in path.read_text().replace("\\\n", " ").splitlines():
         keyword, *words = line.partition("#")[0].split() or [""]
         if keyword == "v":
             points.append([float(word) for word in words[:3]])
         elif keyword == "f":
             indices = [int(word.split("/")[0]) for word in words]
-            ring = np.array([points[index - (index > 0)] for index in indices])
-            areas.append(ring - ring[0])
-    rings = {size: np.array([a for a in areas if len(a) == size]) for size in set(map(len, areas))}
-    sums = [np.cross(ring, np.roll(ring, -1, 1)).sum(1) / 2 for ring in rings.values()]
-    return np.concatenate([np.zeros((0, 3)), *sums])
+            by_size.setdefault(len(words), []).append([points[i - (i > 0)] for i in indices])
+    rings = [np.array(each) - np.array(each)[:, :1] for each in by_size.values()]
+    areas = [np.cross(ring, np.roll(ring, -1, 1)).sum(1) / 2 for ring in rings]
+    is_flat = all((np.linalg.matrix_rank(ring, rtol=1e-4) < 3).all() for ring in rings)
+    return np.concatenate([NO_ROWS, *areas]), is_flat
 
 
 def test_other_peoples_obj_files_have_the_area_of_their_faces(data):
-    files = [*data.glob("obj-variants/*.obj"), *data.glob("meshes/**/*.obj")]
-    assert len(files) > 25
-    for file in files:
+    flat_files = 0
+    for file in [*data.glob("obj-variants/*.obj"), *data.glob("meshes/**/*.obj")]:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             meshes = [placed.shape for placed in rt.load(file).placed]
-        found = np.concatenate(
-            [np.zeros((0, 3))] + [area_vectors(m.vertices[m.faces]) for m in meshes]
-        )
-        expected = plain_obj_areas(file)
+        found = np.concatenate([NO_ROWS, *(area_vectors(m.vertices[m.faces]) for m in meshes)])
+        expected, is_flat = plain_obj_areas(file)
         size = np.linalg.norm(expected, axis=1).sum()
         assert len(caught) <= 1, file
         assert found.sum(0) == pytest.approx(expected.sum(0), abs=1e-9 * size), file
-        # A bent face has more area than its outline spans: a little, unless it is folded over.
-        if file.name != "polygonfaces.obj":
-            assert np.linalg.norm(found, axis=1).sum() == pytest.approx(size, rel=0.01), file
+        if is_flat:  # A bent face has more area than its outline spans.
+            assert np.linalg.norm(found, axis=1).sum() == pytest.approx(size), file
+            flat_files += 1
+    assert flat_files >= 20
