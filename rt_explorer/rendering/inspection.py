@@ -1,0 +1,285 @@
+"""From the tracer's log of one pixel to its ray tree. Nothing here traces or shades."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, cast
+
+import numpy as np
+
+from rt_explorer.formats.loading import SceneLike
+from rt_explorer.rendering import ray_tree as tree
+from rt_explorer.rendering.books import ROW_TYPES, record
+from rt_explorer.rendering.packing import Packed
+from rt_explorer.rendering.render import RAY_KINDS, in_channel_order, prepared, sized
+from rt_explorer.rendering.workers import Canvas
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.fields import Triple
+from rt_explorer.tracer import tables
+from rt_explorer.tracer.lanes import WIDTH
+from rt_explorer.tracer.machine.values import members
+from rt_explorer.tracer.rays import FAR, MISS
+
+KIND_NAMES = {number: cast(tree.RayKind, name) for name, number in RAY_KINDS.items()}
+Row = Any  # One of `tracer.log`'s rows, holding plain numbers.
+
+
+def inspect(
+    scene: SceneLike,
+    x: int,
+    y: int,
+    width: int | None = None,
+    height: int | None = None,
+    samples: int | None = None,
+    sample: int = 0,
+) -> tree.RayTree:
+    """Every ray behind the pixel in column `x` and row `y`, counted from the top left."""
+    scene = sized(scene, width, height, samples)
+    ranges = (
+        ("x", x, scene.width),
+        ("y", y, scene.height),
+        ("sample", sample, scene.sampling.samples),
+    )
+    for name, value, count in ranges:
+        if not isinstance(value, int | np.integer) or not 0 <= value < count:
+            raise SceneError(f"should be a whole number from 0 to {count - 1}, not {value!r}", name)
+    packed, canvas = prepared(scene), Canvas.of_pixels([x], [y])
+    books = record(packed, canvas, sample, detailed=True)
+    bounces, lightings, crossings, steps = (
+        [_named(kind, row) for row in book.tolist()]
+        for kind, book in zip(ROW_TYPES, books, strict=True)
+    )
+    rays = list(_Reader(packed, lightings, crossings, steps).rays(bounces))
+    # The tracer's own sum, rather than the same sum in another order.
+    rays[0].color = _triple(canvas.linear[0, 0].tolist())
+    color, rgb = (tuple(in_channel_order(scene, each[0, 0]).tolist()) for each in canvas[:2])
+    place = bounces[0].sample.image_x, bounces[0].sample.image_y
+    return tree.RayTree(scene, int(x), int(y), int(sample), place, rays[0], tuple(rays), color, rgb)
+
+
+def _named(kind: Any, values: Any) -> Row:
+    fields = members(kind).values()
+    return kind._make(
+        [
+            _named(member, value) if type(value) is tuple else value
+            for member, value in zip(fields, values, strict=True)
+        ]
+    )
+
+
+def _triple(values: Any) -> Triple:
+    x, y, z = values
+    return x, y, z
+
+
+def _times(a: Any, b: Any) -> Triple:
+    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
+
+
+def _plus(a: Any, b: Any) -> Triple:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def _degrees(cosine: float) -> float:
+    return math.degrees(math.acos(min(cosine, 1)))
+
+
+class _Reader:
+    def __init__(
+        self, packed: Packed, lightings: list[Row], crossings: list[Row], steps: list[Row]
+    ) -> None:
+        self.packed, self.scene = packed, packed.scene
+        self.origin = packed.geometry.origin.tolist()
+        self.shapes, self.nodes = np.asarray(packed.world.shapes), np.asarray(packed.world.nodes)
+        self.shape_objects = self.shapes["object"]
+        self.lightings, self.crossings, self.steps = (
+            defaultdict(list),
+            defaultdict(list),
+            defaultdict(list),
+        )
+        for number, lighting in enumerate(lightings):
+            self.lightings[lighting.bounce].append((number, lighting))
+        for crossing in crossings:
+            self.crossings[crossing.lighting].append(crossing)
+        for step in steps:
+            self.steps[step.bounce, step.lighting].append(step)
+
+    def rays(self, bounces: list[Row]) -> Iterator[tree.Ray]:
+        """In the order traced, which is depth first: a ray's parent is the last one less deep."""
+        ancestors: list[tree.Ray] = []
+        traced: list[tuple[tree.Ray, Row]] = []
+        count = 0
+        for number, bounce in enumerate(bounces):
+            ray = self._ray(number, bounce, count)
+            ancestors[ray.depth :] = [ray]
+            count += 1 + len(ray.children)
+            yield from (ray, *ray.children)
+            if ray.depth:
+                ancestors[-2].children.append(ray)
+            traced.append((ray, bounce))
+        for ray, bounce in reversed(traced):
+            self._gather(ray, bounce)
+
+    def _ray(self, number: int, bounce: Row, order: int) -> tree.Ray:
+        row, did_hit = bounce.ray, bounce.hit.shape != MISS
+        ray = tree.Ray(
+            number=order,
+            kind=KIND_NAMES[row.kind],
+            depth=row.depth,
+            origin=self._in_world(row.origin),
+            direction=_triple(row.direction),
+            t=bounce.hit.t if did_hit else None,
+            ior=row.ior,
+            weight=_triple(row.weight),
+            color=_triple(bounce.added),
+            kept=_triple(bounce.kept),
+            search=self._search(number, MISS),
+            box_tests=bounce.tests.boxes,
+            shape_tests=bounce.tests.shapes,
+        )
+        if did_hit:
+            lightings = self.lightings[number]
+            unlit = tuple(self._lighting(each) for _, each in lightings if not each.traced)
+            ray.hit = self._hit(bounce, unlit)
+            for index, lighting in lightings:
+                if lighting.traced:
+                    ray.children.append(self._shadow_ray(ray, ray.hit, index, lighting))
+        return ray
+
+    def _gather(self, ray: tree.Ray, bounce: Row) -> None:
+        """Adds the children's colors, and says why any child is missing."""
+        if hit := ray.hit:
+            children = {child.kind: child for child in ray.children}
+            shares = hit.reflected_share, hit.refracted_share
+            wanted = any(hit.mirror) or any(hit.reflected_share), any(hit.transmit)
+            kinds: tuple[tree.RayKind, ...] = "reflection", "refraction"
+            for kind, share, is_wanted in zip(kinds, shares, wanted, strict=True):
+                if kind in children:
+                    ray.color = _plus(ray.color, _times(share, children[kind].color))
+                elif is_wanted and kind == "refraction" and not bounce.shading.bend.passes:
+                    hit.unspawned[kind] = "total internal reflection"
+                elif is_wanted:
+                    hit.unspawned[kind] = "depth" if ray.depth == self.scene.max_depth else "weight"
+        ray.color = _times(ray.color, ray.kept)
+
+    def _hit(self, bounce: Row, unlit: tuple[tree.Lighting, ...]) -> tree.Hit:
+        contact, surface, incidence, phong, bend, shares = bounce.shading
+        working, shape = bounce.working, self.shapes[bounce.hit.shape]
+        number, triangle = self._object(bounce.hit.shape)
+        is_triangle = shape["kind"] == tables.TRIANGLE
+        *terms, entering_root, leaving_root = working.quadratic
+        roots = min(entering_root, leaving_root), max(entering_root, leaving_root)
+        corners: Any = tuple(map(self._in_world, shape["corners"].tolist()))
+        snell = tree.Snell(
+            bend.ior_before,
+            bend.ior_after,
+            _degrees(bend.cos_before),
+            _degrees(bend.cos_after) if bend.passes else None,
+            bend.fresnel if bend.passes else 0.0,
+        )
+        return tree.Hit(
+            object=number,
+            triangle=triangle,
+            material=self.scene.placed[number].material,
+            point=self._in_world(contact.point),
+            normal=_triple(surface.normal),
+            geometric_normal=_triple(contact.outward),
+            facing_normal=_triple(incidence.normal),
+            entering=bool(incidence.entering),
+            uv=(bounce.u, bounce.v),
+            object_ray=(_triple(working.origin), _triple(working.direction))
+            if shape["kind"] > tables.PLANE
+            else None,
+            quadratic=tree.Quadratic(terms[0], terms[1], terms[2], terms[3], roots)
+            if any(terms)
+            else None,
+            barycentric=_triple(working.barycentric) if is_triangle else None,
+            corners=corners if is_triangle else None,
+            ambient=_triple(surface.ambient),
+            emission=_triple(surface.emission),
+            diffuse=_triple(surface.diffuse),
+            specular=_triple(surface.specular),
+            shininess=surface.shininess,
+            mirror=_triple(surface.mirror),
+            transmit=_triple(surface.transmit),
+            mirrored=_triple(incidence.mirrored),
+            phong=_triple(phong),
+            own_share=_triple(shares.own),
+            reflected_share=_triple(shares.reflected),
+            refracted_share=_triple(shares.refracted),
+            snell=snell if any(surface.transmit) else None,
+            unspawned={},
+            unlit=unlit,
+        )
+
+    def _lighting(self, row: Row) -> tree.Lighting:
+        toward, distance, color = row.incoming
+        return tree.Lighting(
+            light=row.light,
+            toward=_triple(toward),
+            distance=distance if distance < FAR / 2 else None,
+            arriving=_triple(color),
+            n_dot_l=row.n_dot_l,
+            highlight_cosine=row.highlight_cosine,
+            visible=_triple(row.visible),
+            diffuse=_triple(row.diffuse),
+            specular=_triple(row.specular),
+        )
+
+    def _shadow_ray(self, parent: tree.Ray, hit: tree.Hit, number: int, row: Row) -> tree.Ray:
+        toward = row.incoming.toward
+        crossings = tuple(
+            tree.Crossing(
+                object=self._object(each.hit.shape)[0],
+                t=each.hit.t,
+                point=self._in_world(each.point),
+                normal=_triple(each.outward),
+                entering=sum(_times(toward, each.outward)) < 0,
+                transmit=_triple(each.transmit),
+            )
+            for each in self.crossings[number]
+        )
+        return tree.Ray(
+            number=parent.number + 1 + len(parent.children),
+            kind="shadow",
+            depth=parent.depth + 1,
+            origin=self._in_world(row.origin),
+            direction=_triple(toward),
+            t=crossings[0].t if crossings else None,
+            ior=parent.ior,
+            weight=_times(_times(parent.weight, parent.kept), hit.own_share),
+            color=_plus(row.diffuse, row.specular),
+            lighting=self._lighting(row),
+            crossings=crossings,
+            search=self._search(row.bounce, number),
+            box_tests=row.tests.boxes,
+            shape_tests=row.tests.shapes,
+        )
+
+    def _search(self, bounce: int, lighting: int) -> tuple[tree.Candidate | tree.Cell, ...]:
+        found: list[tree.Candidate | tree.Cell] = []
+        levels = {0: 1}
+        for step in self.steps[bounce, lighting]:
+            if step.cell == MISS:
+                found.append(
+                    tree.Candidate(*self._object(step.shape), step.t if step.t < FAR / 2 else None)
+                )
+                continue
+            number, child = divmod(step.cell, WIDTH)
+            node = self.nodes[number]
+            if not (is_leaf := bool(node["length"][child])):
+                levels[int(node["first"][child])] = levels[number] + 1
+            low, high = map(self._in_world, node["planes"][:, :, child].tolist())
+            is_round = is_leaf and self.packed.tree.round_cells
+            found.append(tree.Cell(levels[number], low, high, is_round, step.t, step.t_leave))
+        return tuple(found)
+
+    def _object(self, shape: int) -> tuple[int, int | None]:
+        """A shape's object, and which of its triangles it is if the object has several."""
+        number = self.shape_objects.item(shape)
+        first, end = self.packed.geometry.first_shapes[number : number + 2].tolist()
+        is_mesh = end - first > 1 or self.scene.placed[number].shape.type_name == "mesh"
+        return number, shape - first if is_mesh else None
+
+    def _in_world(self, point: Any) -> Triple:
+        return _plus(point, self.origin)

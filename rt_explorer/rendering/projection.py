@@ -1,0 +1,57 @@
+"""Between the world and the picture."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rt_explorer.scene.fields import Array
+from rt_explorer.scene.scene import Scene
+
+
+class ImagePlane(NamedTuple):
+    """The picture, one unit ahead of the eye. Pixel (x, y) covers x to x + 1 and y to y + 1."""
+
+    forward: Array
+    right: Array
+    """From one column to the next."""
+    down: Array
+    middle: tuple[float, float]
+    """The place in the picture that is straight ahead."""
+
+
+def image_plane(scene: Scene) -> ImagePlane:
+    camera, conventions, tuning = scene.camera, scene.conventions, scene.tuning
+    span = scene.width if camera.measured_in == "widths" else scene.height
+    if conventions.view_spans == "centers":
+        span = max(span - 1, 1)
+    across = down = 1 / (span * camera.focal_length)
+    if camera.measured_in == "widths":
+        down *= camera.pixel_aspect
+    else:
+        across /= camera.pixel_aspect
+    right, up, forward = camera.axes()
+    corner = 0.5 if conventions.pixel_position == "corner" else 0.0
+    middle = (
+        scene.width / 2 + corner - tuning.pixel_shift[0],
+        scene.height / 2 + corner - tuning.pixel_shift[1],
+    )
+    scale_x, scale_y = tuning.image_scale
+    return ImagePlane(forward, right * across * scale_x, up * -down * scale_y, middle)
+
+
+def project(scene: Scene, points: Any) -> Array:
+    """For each point: x and y in the picture, and the depth along the view (negative behind)."""
+    plane = image_plane(scene)
+    offsets = np.reshape(points, (-1, 3)) - scene.camera.position
+    depth = offsets @ plane.forward
+    with np.errstate(divide="ignore", invalid="ignore"):
+        x, y = (offsets @ step / (step @ step) / depth for step in (plane.right, plane.down))
+    return np.column_stack([x + plane.middle[0], y + plane.middle[1], depth])
+
+
+def image_plane_corners(scene: Scene) -> Array:
+    """The picture's corners in the world, a focal length from the eye, clockwise from top left."""
+    plane, width, height = image_plane(scene), scene.width, scene.height
+    x, y = (np.array([(0, 0), (width, 0), (width, height), (0, height)]) - plane.middle).T
+    ahead = plane.forward + np.outer(x, plane.right) + np.outer(y, plane.down)
+    return np.asarray(scene.camera.position + ahead * scene.camera.focal_length)

@@ -1,0 +1,158 @@
+"""From a scene to a picture."""
+
+import threading
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.rendering.frame import Frame
+from rt_explorer.rendering.packing import Packed, pack_rules
+from rt_explorer.rendering.surroundings import pack
+from rt_explorer.rendering.workers import (
+    Canvas,
+    Progress,
+    new_job,
+    new_workspace,
+    run,
+    run_here,
+    thread_count,
+)
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.shapes import Triangle
+from rt_explorer.tracer import rays
+from rt_explorer.tracer.machine.caching import cache_folder, is_cached
+from rt_explorer.tracer.output import to_level
+from rt_explorer.tracer.picture import TILE_HEIGHT, trace_tiles
+
+RAY_KINDS = {
+    "eye": rays.EYE,
+    "shadow": rays.SHADOW,
+    "reflection": rays.REFLECTION,
+    "refraction": rays.REFRACTION,
+}
+
+
+def render(
+    scene: SceneLike,
+    width: int | None = None,
+    height: int | None = None,
+    samples: int | None = None,
+    threads: int | None = None,
+    *,
+    progress: Progress | None = None,
+    cancel: threading.Event | None = None,
+) -> Frame:
+    """Trace a picture. Size and samples are the scene's own unless given; one side alone keeps
+    the scene's proportions. `progress` is called with the part done, from 0 to 1."""
+    exposure = Exposure(sized(scene, width, height, samples), threads)
+    exposure.add_samples(exposure.scene.sampling.samples, progress, cancel)
+    return exposure.frame()
+
+
+def sized(
+    scene: SceneLike,
+    width: int | None = None,
+    height: int | None = None,
+    samples: int | None = None,
+) -> Scene:
+    scene = as_scene(scene)
+    asked = {"width": width, "height": height, "sampling.samples": samples}
+    changes = {path: value for path, value in asked.items() if value is not None}
+    resized = scene.update(changes) if changes else scene
+    if (width is None) == (height is None):
+        return resized
+    if height is None:
+        return resized.replace(height=max(round(scene.height * resized.width / scene.width), 1))
+    return resized.replace(width=max(round(scene.width * resized.height / scene.height), 1))
+
+
+class Exposure:
+    """A picture that gathers samples. With `block` above 1, each of its pixels stands for many."""
+
+    def __init__(self, scene: Scene, threads: int | None = None, block: int = 1) -> None:
+        self.scene, self.block = scene, block
+        self.canvas = Canvas.of_size(-(-scene.width // block), -(-scene.height // block))
+        self.threads = min(thread_count(threads), -(-self.canvas.height // TILE_HEIGHT))
+        self.packed = prepared(scene)
+        self.samples, self.seconds = 0, 0.0
+        self.ray_counts: Counter[str] = Counter()
+
+    def add_samples(
+        self, count: int, progress: Progress | None = None, cancel: threading.Event | None = None
+    ) -> None:
+        start = time.perf_counter()
+        job = new_job(
+            self.canvas, range(self.samples, self.samples + count), self.samples, self.block
+        )
+        workspaces = [new_workspace(self.packed, self.canvas, job) for _ in range(self.threads)]
+        run(self.packed, self.canvas, workspaces, progress, cancel)
+        for work in workspaces:
+            by_kind = work.tally["rays"][0].tolist()
+            self.ray_counts.update({name: by_kind[kind] for name, kind in RAY_KINDS.items()})
+            self.ray_counts.update(eye_hits=work.tally["eye_hits"].item())
+        self.samples += count
+        self.seconds += time.perf_counter() - start
+        if progress:
+            progress(1.0)
+
+    def frame(self) -> Frame:
+        """The picture so far. It stays as it is if more samples are to come."""
+        inside = np.s_[: self.canvas.height, : self.canvas.width]
+        copy = True if self.samples < self.scene.sampling.samples else None
+        linear, rgb = (
+            np.array(in_channel_order(self.scene, picture[inside]), order="C", copy=copy)
+            for picture in (self.canvas.linear, self.canvas.rgb)
+        )
+        return Frame(rgb, linear, dict(self.ray_counts), self.samples, self.seconds)
+
+
+def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDArray[np.uint8]]:
+    """`frame.linear[y, x]` and `frame.rgb[y, x]` without the rest, on the calling thread."""
+    packed, canvas = prepared(scene), Canvas.of_pixels(x, y)
+    job = new_job(canvas, range(scene.sampling.samples))
+    run_here(packed, canvas, new_workspace(packed, canvas, job))
+    linear, rgb = (in_channel_order(scene, each.reshape(-1, 3)[: len(x)]) for each in canvas[:2])
+    return linear, rgb
+
+
+def to_bytes(scene: Scene, linear: Any) -> NDArray[np.uint8]:
+    """Colors as the tracer would write them: clamped, with the scene's gamma and rounding."""
+    values: Any = np.asarray(linear, np.float32)
+    with np.errstate(all="ignore"):
+        levels = to_level(pack_rules(scene)[0], values.reshape(-1, 1))
+    return np.asarray(levels)[:, 0].reshape(values.shape).astype(np.uint8)
+
+
+def in_channel_order(scene: Scene, colors: NDArray[Any]) -> NDArray[Any]:
+    order = scene.tuning.channel_order
+    return colors if order == (0, 1, 2) else colors[..., order]
+
+
+def prepared(scene: Scene) -> Packed:
+    """The scene packed, and the tracer ready for it."""
+    warm_up()
+    return pack(scene)
+
+
+def tracer_is_cached() -> bool:
+    """Whether `warm_up` will take a moment, and not a compile."""
+    return is_cached(trace_tiles)
+
+
+@cache
+def warm_up() -> None:
+    """Compiles the tracer or loads it. If another process is compiling it, waits for that."""
+    with ExitStack() as stack:
+        if not tracer_is_cached():
+            with suppress(OSError):  # With nowhere to keep a cache, there is nothing to wait for.
+                stack.enter_context(FileLock(cache_folder() / "compiling.lock"))
+        packed = pack(Scene(objects=[Triangle(a=(0, 0, -1), b=(1, 0, -1), c=(0, 1, -1))]))
+        canvas = Canvas.of_size(1, 1)
+        run_here(packed, canvas, new_workspace(packed, canvas, new_job(canvas, range(1))))

@@ -1,0 +1,59 @@
+"""Remembers the last few scenes' geometry, so that a slider repacks only a few numbers."""
+
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rt_explorer.rendering.accelerators import Tree, build_tree
+from rt_explorer.rendering.geometry import Geometry, pack_geometry
+from rt_explorer.scene.scene import Accelerator, Scene
+
+MOST_STAGES = 6
+# Older stages are forgotten once all together have this many shapes: about 100 MB.
+MOST_SHAPES = 400_000
+
+
+@dataclass(eq=False)
+class Stage:
+    key: Any
+    geometry: Geometry
+    trees: dict[Accelerator, Tree] = field(default_factory=dict)
+    build_seconds: dict[Accelerator, float] = field(default_factory=dict)
+
+    def tree(self, accelerator: Accelerator) -> Tree:
+        """Its references are followed by the planes, which fit in no box."""
+        if accelerator not in self.trees:
+            start = time.perf_counter()
+            tree = build_tree(self.geometry, accelerator)
+            references = np.concatenate([tree.references, self.geometry.planes], dtype=np.int32)
+            self.build_seconds[accelerator] = time.perf_counter() - start
+            self.trees[accelerator] = tree._replace(references=references)
+        return self.trees[accelerator]
+
+
+_recent: list[Stage] = []
+_lock = threading.Lock()
+
+
+def stage_of(scene: Scene) -> Stage:
+    tuning = scene.tuning
+    key = (
+        tuple(scene.materials),
+        tuning.shape_normal_matrix,
+        tuning.triangle_normal_matrix,
+        scene.objects,
+    )
+    with _lock:
+        stage = next((each for each in _recent if each.key == key), None)
+    if stage is None:
+        numbers = {name: number for number, name in enumerate(scene.materials)}
+        stage = Stage(key, pack_geometry(scene.placed, numbers, tuning))
+    with _lock:
+        stage.key = key  # The very same objects compare at once next time.
+        _recent[:] = [stage, *(each for each in _recent if each is not stage)][:MOST_STAGES]
+        while _recent[1:] and sum(len(each.geometry.shapes) for each in _recent) > MOST_SHAPES:
+            _recent.pop()
+    return stage

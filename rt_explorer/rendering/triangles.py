@@ -1,0 +1,94 @@
+"""Meshes and loose triangles, moved into the world once so that no ray has to be."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.scene.fields import Array
+from rt_explorer.scene.shapes import Mesh, Triangle
+from rt_explorer.scene.tuning import Tuning
+from rt_explorer.tracer.meshes import copy_triangles
+from rt_explorer.tracer.tables import Table
+
+_ONE_FACE = np.array([[0, 1, 2]], np.int32)
+
+
+class WorldMesh(NamedTuple):
+    vertices: Array
+    faces: NDArray[np.int32]
+    normals: Array | None
+    uvs: Array | None
+    is_mirrored: bool
+    """Whether its transform turned counterclockwise into clockwise."""
+
+
+def world_mesh(shape: Any, matrix: Array, normal_matrix: Array, tuning: Tuning) -> WorldMesh:
+    if isinstance(shape, Triangle):
+        vertices, faces, normals, uvs = np.array([shape.a, shape.b, shape.c]), _ONE_FACE, None, None
+    else:
+        vertices, faces, normals, uvs = (
+            shape.vertices,
+            shape.faces,
+            shading_normals(shape),
+            shape.uvs,
+        )
+    if normals is None and tuning.triangle_normal_matrix != "inverse-transpose":
+        normals = face_normals(vertices, faces).repeat(3, axis=0)
+        vertices, uvs = vertices[faces.ravel()], None if uvs is None else uvs[faces.ravel()]
+        faces = np.arange(faces.size, dtype=np.int32).reshape(-1, 3)
+    linear = matrix[:3, :3]
+    normals = None if normals is None else normals @ normal_matrix.T
+    return WorldMesh(
+        vertices @ linear.T + matrix[:3, 3], faces, normals, uvs, np.linalg.det(linear) < 0
+    )
+
+
+def face_normals(vertices: Array, faces: NDArray[np.int32]) -> Array:
+    """Each as long as twice its triangle's area."""
+    a, b, c = (vertices[faces[:, corner]] for corner in range(3))
+    return np.asarray(np.cross(b - a, c - a), np.float64)
+
+
+def shading_normals(mesh: Mesh) -> Array | None:
+    if mesh.smooth is False:
+        return None
+    if mesh.normals is not None or not mesh.smooth:
+        return mesh.normals
+    return vertex_normals(mesh.vertices, mesh.faces)
+
+
+def vertex_normals(vertices: Array, faces: NDArray[np.int32]) -> Array:
+    """The mean of the faces around each place, by area. Vertices at one place share it, so a seam
+    in a texture, or between patches, makes no crease."""
+    order = np.lexsort(vertices.T)
+    places = np.empty(len(vertices), np.int64)
+    places[order] = np.r_[0, np.diff(vertices[order], axis=0).any(axis=1).cumsum()]
+    weights = face_normals(vertices, faces).repeat(3, axis=0).T
+    sums = [np.bincount(places[faces.ravel()], axis, len(vertices)) for axis in weights]
+    return np.asarray(np.transpose(sums)[places], np.float64)
+
+
+def fill_triangles(
+    meshes: Mapping[int, WorldMesh],
+    first_shapes: NDArray[np.int64],
+    origin: Array,
+    shapes: Table,
+    corners: Table,
+    boxes: Table,
+) -> None:
+    for number, mesh in meshes.items():
+        normals = np.empty((0, 3)) if mesh.normals is None else mesh.normals
+        uvs = np.empty((0, 2)) if mesh.uvs is None else mesh.uvs
+        arrays = map(_read_only, (mesh.vertices - origin, mesh.faces, normals, uvs))
+        copy_triangles(
+            *arrays, bool(mesh.is_mirrored), first_shapes[number], shapes, corners, boxes
+        )
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """To Numba a writable array is another type, and would be compiled for again."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,160 @@
+"""Runs the tracer on threads, and stops it when asked."""
+
+import math
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.rendering.packing import Packed
+from rt_explorer.scene import limits
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.tracer import workspace
+from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, field_count, zeros
+from rt_explorer.tracer.log import Tests
+from rt_explorer.tracer.media import LIST_LENGTH
+from rt_explorer.tracer.picture import TILE_HEIGHT, TILE_WIDTH, trace_tiles
+from rt_explorer.tracer.rays import Ray
+from rt_explorer.tracer.shader import ShaderCall
+from rt_explorer.tracer.tables import Table, fill, table
+from rt_explorer.tracer.workspace import Log, Workspace
+
+Progress = Callable[[float], None]
+
+# How often a waiting render looks up, for progress, a cancel or Ctrl-C.
+POLL_SECONDS = 0.004
+
+WORD = np.dtype(np.int32)
+_RAY_WORDS, _SHADER_WORDS, _TEST_WORDS = (
+    field_count(zeros(kind)) * WIDTH for kind in (Ray, ShaderCall, Tests)
+)
+_NO_WORDS = table(WORD, 0)
+
+
+class Cancelled(Exception):
+    """A render was stopped by its `cancel` event."""
+
+
+class Canvas(NamedTuple):
+    """What the tracer draws on: a picture, rounded up to whole packets."""
+
+    linear: NDArray[np.float32]
+    rgb: NDArray[np.uint8]
+    width: int
+    height: int
+    pixels: Table = _NO_WORDS
+    """If not empty, the x and y to trace in each place, packet by packet."""
+
+    @classmethod
+    def of_size(cls, width: int, height: int) -> "Canvas":
+        shape = height + -height % PACKET_ROWS, width + -width % PACKET_COLUMNS, 3
+        return cls(np.empty(shape, np.float32), np.empty(shape, np.uint8), width, height)
+
+    @classmethod
+    def of_pixels(cls, x: Any, y: Any) -> "Canvas":
+        """Results come in the order given, in `linear.reshape(-1, 3)`."""
+        places = np.full((2, len(x) + -len(x) % WIDTH), -1, WORD)
+        places[:, : len(x)] = x, y
+        pixels = places.reshape(2, -1, WIDTH).swapaxes(0, 1).ravel()
+        return cls.of_size(PACKET_COLUMNS, places.shape[1] // PACKET_COLUMNS)._replace(
+            pixels=pixels
+        )
+
+
+def new_job(canvas: Canvas, samples: range, samples_done: int = 0, block: int = 1) -> Table:
+    job = table(workspace.JOB, 1)
+    fill(
+        np.asarray(job)[0],
+        width=canvas.width,
+        height=canvas.height,
+        block=block,
+        first_sample=samples.start,
+        end_sample=samples.stop,
+        samples_done=samples_done,
+    )
+    return job
+
+
+def new_workspace(
+    packed: Packed, canvas: Canvas, job: Table, books: tuple[Table, ...] = (_NO_WORDS,) * 4
+) -> Workspace:
+    depths = packed.scene.max_depth + 2
+    # One block, cut into whole cache lines, is quicker to get than many.
+    sizes = [
+        (packed.tree.levels + 1) * WIDTH,
+        depths * _RAY_WORDS,
+        depths * LIST_LENGTH * WIDTH,
+        _SHADER_WORDS,
+        _TEST_WORDS,
+    ]
+    memory, ends = table(WORD, sum(sizes)), np.cumsum(sizes).tolist()
+    cells, waiting, media, shader, tests = (
+        memory[end - size : end] for size, end in zip(sizes, ends, strict=True)
+    )
+    tally = table(workspace.TALLY, 1)
+    return Workspace(
+        job, canvas.pixels, tally, cells, waiting, media, shader, Log._make([*books, tests])
+    )
+
+
+def run(
+    packed: Packed,
+    canvas: Canvas,
+    workspaces: list[Workspace],
+    progress: Progress | None = None,
+    cancel: threading.Event | None = None,
+) -> None:
+    """One thread for each workspace. The caller only waits, so that it can be interrupted."""
+    job = workspaces[0].job
+    tiles = math.ceil(canvas.width / TILE_WIDTH) * math.ceil(canvas.height / TILE_HEIGHT)
+    with ThreadPoolExecutor(len(workspaces), "rt-explorer-trace") as pool:
+        try:
+            arguments = canvas.linear, canvas.rgb
+            tasks = [
+                pool.submit(trace_tiles, packed.world, each, *arguments) for each in workspaces
+            ]
+            while True:
+                if cancel is not None and cancel.is_set():
+                    raise Cancelled
+                if not wait(tasks, POLL_SECONDS).not_done:
+                    break
+                if progress:
+                    progress(min(max(job["next_tile"].item() - len(tasks), 0) / tiles, 1))
+        except BaseException:
+            job["status"] = workspace.CANCELLED
+            raise
+    for task in tasks:
+        task.result()
+    _raise_if_stopped(job)
+
+
+def run_here(packed: Packed, canvas: Canvas, work: Workspace) -> None:
+    """On the calling thread: for a job too small to be worth starting another."""
+    trace_tiles(packed.world, work, canvas.linear, canvas.rgb)
+    _raise_if_stopped(work.job)
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is None:
+        return getattr(os, "process_cpu_count", os.cpu_count)() or 1
+    if not isinstance(threads, int | np.integer) or threads < 1:
+        raise SceneError(f"should be a whole number from 1 up, not {threads!r}", "threads")
+    return int(threads)
+
+
+def _raise_if_stopped(job: Table) -> None:
+    status = job["status"].item()
+    if status == workspace.TOO_MANY_RAYS:
+        raise SceneError(
+            f"one pixel's tree is past the limit of {limits.RAYS_IN_A_TREE:,} rays; "
+            "lower max_depth, or set conventions.weight_cutoff"
+        )
+    if status == workspace.TOO_MANY_MEDIA:
+        raise SceneError(
+            f"a ray is inside more solids than the limit of {limits.NESTED_MEDIA} nested media; "
+            'for open sheets of glass, set conventions.media to "against-air"'
+        )

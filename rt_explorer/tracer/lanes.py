@@ -1,0 +1,44 @@
+"""The vocabulary of kernels. `machine.operations` says what each word means."""
+
+from rt_explorer.tracer.machine.compiler import entry_point, kernel, subroutine
+from rt_explorer.tracer.machine.operations import (
+    any_of,
+    as_set,
+    bits_of,
+    call_address,
+    count,
+    everywhere,
+    field_count,
+    first_of,
+    floats,
+    floor,
+    from_bits,
+    gather,
+    ints,
+    lane,
+    lane_numbers,
+    least,
+    load,
+    load_tuple,
+    lowest_bit,
+    maximum,
+    minimum,
+    multiply_add,
+    rarely,
+    sqrt,
+    store,
+    store_pixels,
+    take_ticket,
+    where,
+    zeros,
+)
+from rt_explorer.tracer.machine.target import PACKET_COLUMNS, PACKET_ROWS, WIDTH
+from rt_explorer.tracer.machine.values import Floats, Ints, Mask, Vec3
+
+__all__ = [
+    "PACKET_COLUMNS", "PACKET_ROWS", "WIDTH", "Floats", "Ints", "Mask", "Vec3", "any_of", "as_set",
+    "bits_of", "call_address", "count", "entry_point", "everywhere", "field_count", "first_of",
+    "floats", "floor", "from_bits", "gather", "ints", "kernel", "lane", "lane_numbers", "least",
+    "load", "load_tuple", "lowest_bit", "maximum", "minimum", "multiply_add", "rarely", "sqrt",
+    "store", "store_pixels", "subroutine", "take_ticket", "where", "zeros",
+]  # fmt: skip

@@ -1,0 +1,1 @@
+"""How kernels become SIMD machine code. Nothing in here is about ray tracing."""

@@ -1,0 +1,77 @@
+"""The loop over pixels. Each thread takes the next tile until none is left."""
+
+from rt_explorer.tracer.lanes import (
+    PACKET_COLUMNS,
+    PACKET_ROWS,
+    WIDTH,
+    Vec3,
+    entry_point,
+    floats,
+    gather,
+    kernel,
+    lane_numbers,
+    load,
+    rarely,
+    store_pixels,
+    take_ticket,
+    zeros,
+)
+from rt_explorer.tracer.log import Sample
+from rt_explorer.tracer.media import start_media
+from rt_explorer.tracer.output import to_levels
+from rt_explorer.tracer.sampling import within_pixel
+from rt_explorer.tracer.tables import Table, World
+from rt_explorer.tracer.trace import trace
+from rt_explorer.tracer.workspace import RUNNING, Workspace
+
+# Small enough that threads finish together; wide enough that they share few cache lines.
+TILE_WIDTH, TILE_HEIGHT = 128, 8
+_COLUMN_BITS = PACKET_COLUMNS.bit_length() - 1
+
+
+@entry_point
+def trace_tiles(world: World, work: Workspace, linear: Table, rgb: Table) -> None:
+    """Both pictures are (height, width, 3), rounded up to whole packets."""
+    job = work.job[0]
+    start_media(world, work)
+    tiles_across = (job.width + TILE_WIDTH - 1) // TILE_WIDTH
+    while job.status == RUNNING:
+        tile = take_ticket(job.next_tile)
+        left, top = tile % tiles_across * TILE_WIDTH, tile // tiles_across * TILE_HEIGHT
+        if top >= job.height:
+            return
+        for row in range(top, top + TILE_HEIGHT, PACKET_ROWS):
+            for column in range(left, left + TILE_WIDTH, PACKET_COLUMNS):
+                if row < job.height and column < job.width:
+                    color = mean_color(world, work, linear, row, column)
+                    store_pixels(linear, row, column, color)
+                    store_pixels(rgb, row, column, to_levels(world.settings[0], color))
+
+
+@kernel
+def mean_color(world: World, work: Workspace, linear: Table, row: int, column: int) -> Vec3:
+    """A running mean, so that samples added in several goes give the same bits as in one."""
+    job = work.job[0]
+    columns = (lane_numbers() & (PACKET_COLUMNS - 1)) + column
+    rows = (lane_numbers() >> _COLUMN_BITS) + row
+    x, y, live = columns, rows, (columns < job.width) & (rows < job.height)
+    if rarely(len(work.pixels) > 0):
+        listed = row // PACKET_ROWS * 2 * WIDTH
+        x, y = load(work.pixels, listed), load(work.pixels, listed + WIDTH)
+        live = x >= 0
+
+    mean = zeros(Vec3)
+    if rarely(job.samples_done > 0):
+        at = (rows * linear.shape[1] + columns) * 3
+        mean = Vec3(gather(linear, at), gather(linear, at + 1), gather(linear, at + 2))
+    for number in range(job.first_sample, job.end_sample):
+        if job.status != RUNNING:
+            break
+        across, down = within_pixel(world.settings[0].camera, x, y, number)
+        block = floats(job.block)
+        sample = Sample(x, y, number, (floats(x) + across) * block, (floats(y) + down) * block)
+        color = trace(world, work, sample, live)
+        mean = mean + (color - mean) * (
+            1 / floats(job.samples_done + number - job.first_sample + 1)
+        )
+    return mean

@@ -1,0 +1,85 @@
+"""Calls a user's shader, which was compiled apart from the tracer and is known by its address.
+
+A shader is `int32 f(float *buffer, float *parameters)`. The buffer holds a `ShaderCall`, each field
+WIDTH numbers long. The shader fills in `color` for each live lane, and returns 0 if all went well.
+"""
+
+from typing import NamedTuple
+
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    call_address,
+    everywhere,
+    first_of,
+    load_tuple,
+    store,
+    subroutine,
+    zeros,
+)
+from rt_explorer.tracer.rays import Contact, Hit, Surface
+from rt_explorer.tracer.tables import World
+from rt_explorer.tracer.textures import spot_at
+from rt_explorer.tracer.vector import vec
+from rt_explorer.tracer.workspace import SHADER_FAILED, Workspace
+
+
+class ShaderCall(NamedTuple):
+    color: Vec3
+    live: Mask
+    point: Vec3  # In the user's coordinates.
+    normal: Vec3
+    u: Floats
+    v: Floats
+    view: Vec3  # Toward the viewer.
+    light: Vec3  # Toward the light.
+    diffuse: Vec3
+    specular: Vec3
+    shininess: Floats
+
+
+@subroutine
+def run_shaders(
+    world: World,
+    work: Workspace,
+    hit: Hit,
+    lanes: Mask,
+    contact: Contact,
+    surface: Surface,
+    normal: Vec3,
+    view: Vec3,
+    light: Vec3,
+) -> tuple[Mask, Vec3]:
+    """The lanes whose material has a shader, and the color that it gives them."""
+    shaded, color = everywhere(False), zeros(Vec3)
+    while any_of(lanes):
+        number = first_of(contact.material, lanes)
+        same, material = lanes & (contact.material == number), world.materials[number]
+        lanes = lanes & ~same
+        if material.shader == 0:
+            continue
+        spot = spot_at(world, hit.shape, same, contact.point, contact.point, contact.outward, True)
+        point = contact.point + vec(world.settings[0].world_origin)
+        call = ShaderCall(
+            color,
+            same,
+            point,
+            normal,
+            spot.u,
+            spot.v,
+            view,
+            light,
+            surface.diffuse,
+            surface.specular,
+            surface.shininess,
+        )
+        store(work.shader_buffer, 0, call, WIDTH)
+        status = call_address(material.shader, work.shader_buffer, material.shader_parameters)
+        if status != 0:
+            job = work.job[0]
+            job.shader_material, job.shader_status, job.status = number, status, SHADER_FAILED
+        shaded, color = shaded | same, load_tuple(work.shader_buffer, 0, Vec3)
+    return shaded, color
