@@ -1,5 +1,6 @@
 """A ray tree, with what the user is looking at in it."""
 
+import math
 from dataclasses import dataclass
 
 from rt_explorer.figures.folding import lineage
@@ -47,6 +48,5 @@ class Focus:
 
 def line_width(ray: Ray) -> float:
     """Rays that weigh more in the pixel are drawn thicker."""
-    if ray.lighting:
-        return 1.4
-    return 1.1 + 1.2 * float(min(1.0, max(map(abs, ray.weight))) ** 0.5)
+    weight = math.sqrt(min(1, max(map(abs, ray.weight))))
+    return 1.1 + weight * (0.5 if ray.lighting else 1.2)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from rt_explorer.figures.wording import counted, light_name, number, shadow_story, target
+from rt_explorer.figures.wording import counted, light_name, shadow_story, target
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.scene import Scene
@@ -62,8 +62,10 @@ class Folded:
         """What was folded; empty if nothing was."""
         parts = []
         if self.hidden_rays:
-            worth = number(float(np.abs(self.hidden_color).max()), 2)
-            parts.append(f"{counted(self.hidden_rays, 'ray')} adding up to {worth}")
+            whole = sum(map(abs, self.branches[0].ray.color))
+            share = np.abs(self.hidden_color).sum() / (whole or np.inf)
+            worth = "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
+            parts.append(f"{counted(self.hidden_rays, 'ray')} ({worth} of the color)")
         if self.merged_samples:
             parts.append(counted(self.merged_samples, "shadow sample"))
         return f"Folded: {'; '.join(parts)}" if parts else ""

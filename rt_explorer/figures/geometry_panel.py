@@ -102,7 +102,7 @@ class GeometryPanel(Panel):
         self, text: str, at: Array, view: Lookout, gap: float = 4, bold: bool = False
     ) -> None:
         if view.frame.holds(at):
-            gaps = gap, gap + 6
+            gaps = gap, gap + 6, gap + 13
             self.sheet.label_near(text, at, view.frame, gaps=gaps, size=SMALL_TYPE, bold=bold)
 
     def _scenery(self, scene: Scene) -> Scenery:
@@ -156,7 +156,7 @@ class GeometryPanel(Panel):
             stopped = ray.blocked and ray.crossings
             length = ray.crossings[-1].t if stopped else None if ray.lighting else ray.t
             if length is None:
-                pixels = STUB_PIXELS * (1 if ray.lighting else 1.5)
+                pixels = STUB_PIXELS * (0.6 if ray.lighting else 1.5)
                 whole = in_full or ray is focus.ray
                 length = 1e3 * view.span if whole else pixels / view.scale
                 length = min(length, (ray.lighting and ray.lighting.distance) or math.inf)
@@ -164,8 +164,7 @@ class GeometryPanel(Panel):
             end = start + view.steps(ray.direction) * length
             if (ends := view.frame.inset(8).clip(start, end)) is not None:
                 width = line_width(ray) if len(samples) < 2 else 0.8
-                arrow = not ray.lighting or not (in_full or stopped)
-                self._ray(focus, ray, ends, width, arrow)
+                self._ray(focus, ray, ends, width, arrow=not ray.lighting)
                 if stopped:
                     self.sheet.cross(end, 3, RAY_STYLES[ray.kind].color)
 

@@ -17,6 +17,7 @@ from rt_explorer.rendering.ray_tree import Hit, Lighting, Ray, RayKind, Snell
 from rt_explorer.scene.fields import Array, Triple, unit
 
 MOST_LIGHTS = 4
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,11 @@ class IncidencePanel(Panel):
         if snell := hit.snell:
             facts += self._refraction(focus, dial, snell, tips, arcs)
         for lighting, shadow in lights:
-            name = "L" if len(focus.scene.lights) == 1 else f"L{lighting.light}"
+            name = (
+                "L" if len(focus.scene.lights) == 1 else f"L{lighting.light}".translate(SUBSCRIPTS)
+            )
             angle = dial.angle(lighting.toward)
-            tips[name] = dial.at(angle, 0.85)
+            tips[name] = dial.at(angle, 0.75)
             self._arrow(focus, dial, "shadow", shadow, tips[name])
             facts += [(f"{name}: {light_name(focus.scene, lighting.light)}", True)]
             facts += [(f"{degrees(abs(angle))} from the normal", False)]
@@ -95,7 +98,7 @@ class IncidencePanel(Panel):
             middle = dial.at((start + end) / 2, 0.52)
             fits = math.dist(middle, dial.at(end, 0.52)) > 8
             if not (fits and self.sheet.label(name, middle, "center")):
-                self.sheet.label_near(name, dial.at(end, 0.4), stage)
+                self.sheet.label_near(name, dial.at(end, 0.38), stage, gaps=(4, 8, 12))
         for name, tip in tips.items():
             self.sheet.label_near(name, tip, stage, gaps=(2, 7, 13), bold=True)
         self._list(facts, room._replace(left=stage.right + 8))
@@ -142,8 +145,9 @@ class IncidencePanel(Panel):
         if (critical := snell.critical_angle) is not None:
             color = RAY_STYLES["refraction"].color
             self.sheet.area([dial.center, *dial.arc(-critical, critical, 0.92)], tint(color, 0.12))
-            self.sheet.line([dial.at(-critical, 0.92), dial.center], tint(color, 0.7), 0.8)
-            tips["θc"] = dial.at(-critical, 0.92)
+            tips["θc"] = dial.at(-critical, 1.1)
+            self.sheet.line([tips["θc"], dial.center], tint(color, 0.7), 0.8)
+            self.sheet.avoid([tips["θc"], dial.center])
             facts += [(f"critical θc = {degrees(critical)}", False)]
         return facts
 

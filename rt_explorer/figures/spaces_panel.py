@@ -25,7 +25,7 @@ AZIMUTH, ELEVATION = 62, 20
 
 class SpacesPanel(Panel):
     title = "World and object space"
-    invitation = "Click a stretched or turned shape to see the ray in the world and in the shape's."
+    invitation = "Click a stretched or turned shape to see the ray in the shape's own space."
 
     def _draw(self, focus: Focus) -> None:
         ray = focus.arriving
@@ -87,9 +87,9 @@ class SpacesPanel(Panel):
             for mark in marks:
                 sheet.disc(mark, 2.2, color)
             sheet.disc(end, 2.8, ink)
+        for t, (x, y) in zip(ticks, marks, strict=True):
+            sheet.label(number(t), (x, y + 11), "center", size=SMALL_TYPE)
         sheet.label_near(f"t = {number(stretch[1])}", end, frame, bold=True)
-        for t, mark in zip(ticks, marks, strict=True):
-            sheet.label_near(number(t), mark, frame, gaps=(4,), size=SMALL_TYPE, clear=True)
         for name, tip in zip("xyz", tips, strict=True):
             sheet.label_near(name, tip, frame, gaps=(1,), size=SMALL_TYPE, color=self.theme.faint)
 

@@ -1,5 +1,7 @@
 """The ray tree, from the eye on the left to the deepest bounce on the right."""
 
+from functools import partial
+
 import numpy as np
 
 from rt_explorer.figures.box import Box
@@ -31,11 +33,16 @@ def _rows(folded: Folded) -> dict[Branch, float]:
     return rows
 
 
+def _tag(branch: Branch) -> str:
+    """The ray's number, and how many rays are folded below it."""
+    return str(branch.ray.number) + (f" (+{branch.hidden_count:,})" if branch.hidden else "")
+
+
 def _caption(focus: Focus, branch: Branch) -> str:
     text, ray = branch.target(focus.scene), branch.ray
     if ray.hit and ray.ending not in (None, "matte"):
         text = f"{short_ending(ray)}: {text}"
-    return f"+{branch.hidden_count:,} {text}" if branch.hidden else text
+    return f"{_tag(branch)} {text}"
 
 
 class TreePanel(Panel):
@@ -75,7 +82,8 @@ class TreePanel(Panel):
 
     def _columns(self, captions: dict[Branch, str], room: Box) -> Array:
         """Rule and number a column for each depth, as far apart as the leaves' captions allow."""
-        first = room.left + min(62, room.width / 7)
+        root = next(iter(captions.values()))
+        first = room.left + min(max(62, width_of(root, SMALL_TYPE) + 9), room.width / 4.5)
         spacings = (
             (room.right - first - min(width_of(text, SMALL_TYPE) + 10, room.width / 3.6)) / depth
             for branch, text in captions.items()
@@ -111,7 +119,9 @@ class TreePanel(Panel):
 
     def _name(self, focus: Focus, branch: Branch, caption: str, at: Array, room: Box) -> None:
         if branch.children:
-            self.sheet.label_near(caption, at, room, gaps=(6.5,), size=SMALL_TYPE, clear=True)
+            near = partial(self.sheet.label_near, at=at, within=room, size=SMALL_TYPE)
+            if not near(caption, gaps=(6.5, 9), clear=True):
+                near(_tag(branch), gaps=(6.5,))
             return
         start = at + np.array([NODE_RADIUS + 4, 0])
         if box := self.sheet.label(caption, start, size=SMALL_TYPE, room=room.right - start[0]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rt_explorer.figures.focus import Focus
 from rt_explorer.figures.folding import Branch, fold
-from rt_explorer.figures.wording import counted, number, ray_name, short_ending, vector
+from rt_explorer.figures.wording import columns, counted, number, ray_name, short_ending, vector
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.scene import Scene
 
@@ -59,11 +59,12 @@ def tree_text(tree: RayTree, rays: int | None = MOST_RAYS) -> str:
     lines = [
         (indent + folded_line(branch), "")
         if hidden
-        else (indent + describe(tree.scene, branch), f"color {vector(branch.color)}")
+        else (indent + describe(tree.scene, branch), columns(branch.color))
         for indent, branch, hidden in outline(folded.branches[0])
     ]
-    width = min(72, max(len(words) for words, _ in lines))
-    body = [f"{words:<{width}}  {color}".rstrip() for words, color in lines]
+    lines.insert(0, ("", f"{'red':>7} {'green':>7} {'blue':>7}"))
+    width = max(len(words) for words, _ in lines)
+    body = [f"{words:<{width}} {color}".rstrip() for words, color in lines]
     return "\n".join([headline(tree), *body, folded.note]).rstrip()
 
 

@@ -31,9 +31,14 @@ def vector(values: Iterable[float]) -> str:
 
 
 def channels(values: Iterable[float]) -> str:
-    """One number if it is the same in red, green and blue."""
-    parts = list(values)
+    """A color, far finer than a picture's levels. One number if it is gray."""
+    parts = [round(part, 5) for part in values]
     return number(parts[0]) if len(set(map(number, parts))) == 1 else vector(parts)
+
+
+def columns(color: Iterable[float]) -> str:
+    """A color that lines up with those above and below it."""
+    return " ".join(f"{round(part, 4) + 0.0:7.4f}" for part in color)
 
 
 def degrees(angle: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rt_explorer.figures.focus import Focus
 from rt_explorer.figures.folding import lineage
-from rt_explorer.figures.wording import light_name, number, object_name, ray_name, vector
+from rt_explorer.figures.wording import columns, light_name, number, object_name, ray_name, vector
 from rt_explorer.figures.worked import geometry, lighting, mixing
 from rt_explorer.figures.worked.shares import shares
 from rt_explorer.figures.worked.steps import Section, Step, color, product
@@ -62,7 +62,7 @@ def output(tree: RayTree) -> Iterator[Step | str]:
     if conventions.gamma not in (1, "srgb"):
         curve = f"clamp({{}})^(1/{number(float(conventions.gamma))})"
     formula = f"{rounding}(255 × {curve})"
-    yield Step("written", tree.rgb, formula.format("sum"), formula.format(vector(tree.color)))
+    yield Step("written", tree.rgb, formula.format("sum"), formula.format(vector(tree.root.color)))
     if samples > 1:
         yield f"This is sample {tree.sample} alone. The picture has the mean of {samples} sums."
 
@@ -88,11 +88,9 @@ def shares_text(tree: RayTree) -> str:
         (share.source + (f" (ray {share.ray.number})" if share.ray else ""), share.color)
         for share in shares(tree)
     ]
-    rows.append(("sum", tree.color))
+    rows.append(("sum", tree.root.color))
     width = max(len(name) for name, _ in rows)
-    lines = [
-        f"  {name:<{width}} {''.join(f'{part:9.4f}' for part in parts)}" for name, parts in rows
-    ]
+    lines = [f"  {name:<{width}} {columns(color)}" for name, color in rows]
     written = (text for line in output(tree) for text in _step_text(line))
     return "\n".join(["Shares of the pixel", *lines, *written])
 

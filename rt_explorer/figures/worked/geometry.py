@@ -13,30 +13,42 @@ from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.scene import Scene
 
 MOST_SEARCH_STEPS = 200
+# B² and 4AC are often nearly equal, so their difference needs more digits than the rest.
+FINE = 6
 GIVES = "gives A t² + B t + C = 0."
 Lines = Iterator[Step | str]
 
 
-def eye_ray(tree: RayTree) -> Lines:
-    scene, camera, ray = tree.scene, tree.scene.camera, tree.root
-    (x, y), width, height = tree.image_point, scene.width, scene.height
+def _on_image_plane(tree: RayTree) -> tuple[str, Step, Step]:
+    """In the unit of the focal length, from the middle of the picture."""
+    scene, camera = tree.scene, tree.scene.camera
+    corner = 0.5 * (scene.conventions.pixel_position == "corner")
+    x, y, width, height = *(each - corner for each in tree.image_point), scene.width, scene.height
     letter, side = ("W", width) if camera.measured_in == "widths" else ("H", height)
     if scene.conventions.view_spans == "centers" and side > 1:
         letter, side = f"({letter} − 1)", side - 1
-    u, v = (x - width / 2) / side, (height / 2 - y) / side
-    v_formula, v_numbers = f"(H/2 − y) / {letter}", f"({height}/2 − {number(y, 7)}) / {side}"
-    if (aspect := camera.pixel_aspect) != 1:
-        # The unit is one pixel's width or height, and the other side is scaled to suit.
-        v, v_formula, v_numbers = (
-            v * aspect,
-            f"{v_formula} × aspect",
-            f"{v_numbers} × {term(aspect)}",
-        )
-    yield f"It crosses the picture at (x, y) = ({number(x, 7)}, {number(y, 7)})."
-    yield Step("u", u, f"(x − W/2) / {letter}", f"({number(x, 7)} − {width}/2) / {side}")
-    yield Step("v", v, v_formula, v_numbers)
 
-    parts = zip((u, v, camera.focal_length), camera.axes(), strict=True)
+    def step(name: str, pixels: float, formula: str, numbers: str, stretch: int) -> Step:
+        formula, numbers = f"({formula}) / {letter}", f"({numbers}) / {side}"
+        if stretch and camera.pixel_aspect != 1:
+            sign = "×" if stretch > 0 else "/"
+            formula += f" {sign} pixel aspect"
+            numbers += f" {sign} {term(camera.pixel_aspect)}"
+        return Step(name, pixels / side * camera.pixel_aspect**stretch, formula, numbers)
+
+    in_widths = int(camera.measured_in == "widths")
+    return (
+        f"It crosses the picture at (x, y) = ({number(x, FINE)}, {number(y, FINE)}).",
+        step("u", x - width / 2, "x − W/2", f"{number(x, FINE)} − {width}/2", in_widths - 1),
+        step("v", height / 2 - y, "H/2 − y", f"{height}/2 − {term(y, FINE)}", in_widths),
+    )
+
+
+def eye_ray(tree: RayTree) -> Lines:
+    camera, ray = tree.scene.camera, tree.root
+    where, u, v = _on_image_plane(tree)
+    yield from (where, u, v)
+    parts = zip((u.value, v.value, camera.focal_length), camera.axes(), strict=True)
     formula = "u × right + v × up + f × forward"
     numbers = " + ".join(f"{term(amount)} × {vector(axis)}" for amount, axis in parts)
     if camera.aperture:
@@ -57,8 +69,12 @@ def later_ray(ray: Ray, parent: Ray) -> Lines:
         yield Step("n", ray.ior, note="the index of the medium that it travels in")
 
 
+def _coefficient(name: str, value: float, formula: str, numbers: str) -> Step:
+    return Step(name, value, formula, numbers, digits=FINE)
+
+
 def _roots(quadratic: Quadratic) -> Lines:
-    a, b, c = term(quadratic.a), term(quadratic.b), term(quadratic.c)
+    a, b, c = (term(each, FINE) for each in (quadratic.a, quadratic.b, quadratic.c))
     yield Step("Δ", quadratic.discriminant, "B² − 4AC", f"{b}² − 4 × {a} × {c}", "the discriminant")
     signs = "−+" if quadratic.a > 0 else "+−"
     for name, sign, root in zip(("t₁", "t₂"), signs, quadratic.roots, strict=True):
@@ -70,16 +86,16 @@ def _sphere(ray: Ray, hit: Hit, quadratic: Quadratic, placed: Placed) -> Lines:
     if hit.object_ray:
         yield f"On the unit sphere, |o′ + t d′|² = 1 {GIVES}"
         o, d = map(vector, hit.object_ray)
-        yield Step("A", quadratic.a, "d′·d′", f"{d}·{d}")
-        yield Step("B", quadratic.b, "2 d′·o′", f"2 × {d}·{o}")
-        yield Step("C", quadratic.c, "o′·o′ − 1", f"{o}·{o} − 1")
+        yield _coefficient("A", quadratic.a, "d′·d′", f"{d}·{d}")
+        yield _coefficient("B", quadratic.b, "2 d′·o′", f"2 × {d}·{o}")
+        yield _coefficient("C", quadratic.c, "o′·o′ − 1", f"{o}·{o} − 1")
         return
     center, radius = _center_and_radius(placed)
     yield f"With c = {vector(center)} and r = {number(radius)}, |o + t d − c|² = r² {GIVES}"
     d, e = vector(ray.direction), vector(np.subtract(ray.origin, center))
-    yield Step("A", quadratic.a, "d·d", f"{d}·{d}")
-    yield Step("B", quadratic.b, "2 d·(o − c)", f"2 × {d}·{e}")
-    yield Step("C", quadratic.c, "(o − c)·(o − c) − r²", f"{e}·{e} − {term(radius)}²")
+    yield _coefficient("A", quadratic.a, "d·d", f"{d}·{d}")
+    yield _coefficient("B", quadratic.b, "2 d·(o − c)", f"2 × {d}·{e}")
+    yield _coefficient("C", quadratic.c, "(o − c)·(o − c) − r²", f"{e}·{e} − {term(radius)}²")
 
 
 def _center_and_radius(placed: Placed) -> tuple[Triple, float]:
@@ -93,10 +109,10 @@ def _tube(line: tuple[Triple, Triple], quadratic: Quadratic, tube: shapes.Tube) 
     m, k = term((base + top) / 2), term((top - base) / 2)
     yield f"On its side, x² + z² = (m + k y)² with m = {m} and k = {k} {GIVES}"
     r = f"({m} + {k} × {oy})"
-    yield Step("A", quadratic.a, "d′x² + d′z² − (k d′y)²", f"{dx}² + {dz}² − ({k} × {dy})²")
+    yield _coefficient("A", quadratic.a, "d′x² + d′z² − (k d′y)²", f"{dx}² + {dz}² − ({k} × {dy})²")
     numbers = f"2 × ({ox} × {dx} + {oz} × {dz} − {r} × {k} × {dy})"
-    yield Step("B", quadratic.b, "2 (o′x d′x + o′z d′z − (m + k o′y) k d′y)", numbers)
-    yield Step("C", quadratic.c, "o′x² + o′z² − (m + k o′y)²", f"{ox}² + {oz}² − {r}²")
+    yield _coefficient("B", quadratic.b, "2 (o′x d′x + o′z d′z − (m + k o′y) k d′y)", numbers)
+    yield _coefficient("C", quadratic.c, "o′x² + o′z² − (m + k o′y)²", f"{ox}² + {oz}² − {r}²")
 
 
 def _flat(ray: Ray, t: float, hit: Hit, name: str, point: Triple) -> Step:

@@ -33,11 +33,12 @@ def refraction(ray: Ray, hit: Hit, snell: Snell) -> Lines:
         return
     yield Step("θ₂", snell.angle_after, f"asin({formula})", f"asin({numbers})", unit="°")
     if refracted := ray.child("refraction"):
-        against = np.multiply(hit.facing_normal, -np.sign(np.dot(ray.direction, hit.facing_normal)))
+        against = np.multiply(hit.normal, 1 if hit.entering else -1)
         ratio, name = f"{before} / {after}", "N" if against @ hit.facing_normal > 0 else "(−N)"
-        cosines = f"{ratio} × cos({angle}°) − cos({number(snell.angle_after)}°)"
-        numbers = f"{ratio} × {vector(ray.direction)} + ({cosines}) × {vector(against)}"
-        formula = f"n₁/n₂ × d + (n₁/n₂ × cos θ₁ − cos θ₂) × {name}"
+        d, n = vector(ray.direction), vector(against)
+        cosines = f"{ratio} × {d}·{n} + cos({number(snell.angle_after)}°)"
+        formula = f"n₁/n₂ × d − (n₁/n₂ × d·{name} + cos θ₂) × {name}"
+        numbers = f"{ratio} × {d} − ({cosines}) × {n}"
         yield Step("T", refracted.direction, formula, numbers)
     if snell.fresnel:
         yield Step("F", snell.fresnel, note="Fresnel: the part of transmit that is reflected")

@@ -19,11 +19,12 @@ class Step:
     note: str = ""
     unit: str = ""
     is_color: bool = False
+    digits: int = 4
 
     @property
     def result(self) -> str:
         if isinstance(self.value, float | int):
-            return number(self.value) + self.unit
+            return number(self.value, self.digits) + self.unit
         return channels(self.value) if self.is_color else vector(self.value)
 
     @property
@@ -36,9 +37,9 @@ def color(name: str, value: Quantity, formula: str = "", numbers: str = "", note
     return Step(name, value, formula, numbers, note, is_color=True)
 
 
-def term(value: Quantity) -> str:
+def term(value: Quantity, digits: int = 4) -> str:
     """A number or a color as a part of a formula: bracketed if it has a sign."""
-    text = number(value) if isinstance(value, float | int) else channels(value)
+    text = number(value, digits) if isinstance(value, float | int) else channels(value)
     return f"({text})" if text.startswith("−") else text
 
 
