@@ -1,0 +1,150 @@
+"""The explorer: a picture, the controls that change it, and the rays behind any pixel."""
+
+from collections.abc import Iterable
+from functools import partial
+from importlib.resources import files
+from pkgutil import resolve_name
+from typing import get_args
+
+import ipywidgets as ipw
+
+from rt_explorer.formats.loading import SceneLike
+from rt_explorer.rendering.frame import Frame
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.rendering.render import render
+from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.scene import Scene
+from rt_explorer.widgets.cells import close_when_rerun
+from rt_explorer.widgets.dock import Builder, Dock
+from rt_explorer.widgets.model.controls import chosen_controls
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.panels.main import ChosenPanel
+from rt_explorer.widgets.panels.panel import Panel
+from rt_explorer.widgets.panels.table import PANELS, Place
+from rt_explorer.widgets.parts import close_all, column, html, row, set_visible
+from rt_explorer.widgets.stage import Stage
+from rt_explorer.widgets.toolbar import Toolbar
+
+Names = Iterable[str] | None
+
+
+class Explorer(ipw.VBox):  # type: ignore[misc]
+    """What `explore` returns. It shows itself in a notebook."""
+
+    def __init__(self, session: Session, controls: list[str] | None, panels: list[str]) -> None:
+        self.session = session
+        """The state behind the widgets: `session.state`, `session.change(...)`."""
+        self._stage = Stage(session)
+        self._toolbar = Toolbar(session, whole=controls is None)
+        self._docks = {
+            place: Dock(session, place, _builders(place, controls, panels))
+            for place in get_args(Place)
+        }
+        left, under, tree, details = (dock.widget for dock in self._docks.values())
+        middle = column(self._stage.widget, under, classes="rt-middle")
+        right = column(tree, details, classes="rt-right")
+        set_visible(right, self._docks["tree"].builders or self._docks["details"].builders)
+        styles = files("rt_explorer.widgets").joinpath("explorer.css").read_text(encoding="utf-8")
+        with session.lock:
+            self._follow()
+            session.observers.append(self._follow)
+        super().__init__(
+            [
+                html(f"<style>{styles}</style>", "rt-hidden"),
+                self._toolbar.widget,
+                row(left, middle, right, classes="rt-body"),
+            ],
+            _dom_classes=["rt-explorer"],
+        )
+
+    @property
+    def scene(self) -> Scene:
+        """The scene as the controls have it now. Assign a scene or a path to open another."""
+        return self.session.state.scene
+
+    @scene.setter
+    def scene(self, scene: SceneLike) -> None:
+        self.session.open(scene)
+
+    @property
+    def frame(self) -> Frame:
+        """The finished picture of the scene as it is now. It waits for the picture if need be."""
+        state = self.session.state
+        self._stage.loop.wait()
+        finished = self.session.finished
+        if finished and finished.frame and finished.state.same_rays(state):
+            return finished.frame
+        return render(state.drawn)
+
+    @property
+    def tree(self) -> RayTree | None:
+        """The rays of the pinned pixel; None if no pixel is pinned."""
+        return self.session.tree(self.session.state)
+
+    def pin(self, x: int, y: int) -> None:
+        """Do what a click on that pixel does."""
+        self.session.pick(x, y)
+
+    def open_panel(self, name: str) -> Panel:
+        """Bring a panel to the front."""
+        docks = {each: dock for dock in self._docks.values() for each in dock.builders}
+        if name not in docks:
+            raise SceneError(unknown("panel", name, docks))
+        return docks[name].open(name)
+
+    def close(self) -> None:
+        """Stop drawing and free the widgets. `scene`, `frame` and `tree` can still be read."""
+        if self.comm is None:
+            return
+        with self.session.lock:
+            self.session.observers.clear()
+        for part in (self._stage, *self._docks.values()):
+            part.close()
+        close_all(self)
+
+    def __repr__(self) -> str:
+        return f"<Explorer of {self.scene.title or 'a scene'}>"
+
+    def _follow(self) -> None:
+        for part in (self._stage, self._toolbar, *self._docks.values()):
+            part.show(self.session.state)
+
+
+def explore(scene: SceneLike = "default", controls: Names = None, panels: Names = None) -> Explorer:
+    """An explorer of a scene, a scene file or a shipped scene.
+
+    `controls` are dotted paths, such as "materials.glass.ior"; given, they take the place of the
+    usual controls. `panels` names the panels to have, such as "tree" and "sum".
+    """
+    session = Session("default" if scene is None else scene)
+    paths, names = _listed(controls), _listed(panels)
+    chosen_controls(session.state.scene, paths or [])
+    if names is None:
+        names = [name for name, entry in PANELS.items() if paths is None or entry.place != "left"]
+    for name in names:
+        if name not in PANELS:
+            raise SceneError(unknown("panel", name, PANELS))
+    explorer = Explorer(session, paths, names)
+    close_when_rerun(explorer.close)
+    return explorer
+
+
+def _listed(names: Names) -> list[str] | None:
+    return None if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def _builders(
+    place: Place, controls: list[str] | None, names: list[str]
+) -> dict[str, tuple[str, Builder]]:
+    builders: dict[str, tuple[str, Builder]] = {}
+    if place == "left" and controls:
+        builders["controls"] = "Controls", partial(ChosenPanel, paths=controls)
+    for name in ["main", *names] if controls is None else names:
+        if PANELS[name].place == place:
+            builders[name] = PANELS[name].title, partial(_build, PANELS[name].builder)
+    return builders
+
+
+def _build(builder: str, session: Session) -> Panel:
+    panel: Panel = resolve_name(f"rt_explorer.widgets.panels.{builder}")(session)
+    return panel

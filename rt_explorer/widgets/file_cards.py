@@ -1,0 +1,135 @@
+"""The cards that drop from the toolbar to open and to save files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as ipw
+
+from rt_explorer.formats.loading import SCENE_SUFFIXES
+from rt_explorer.widgets.model import uploads
+from rt_explorer.widgets.model.saving import SAVED_THINGS
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.parts import (
+    Widget,
+    button,
+    column,
+    hint,
+    html,
+    make,
+    on_change,
+    put,
+    row,
+    set_visible,
+)
+
+UPLOAD_FOLDER = "uploads"
+MOST_SUGGESTIONS = 200
+
+
+class Card:
+    def __init__(self, session: Session, *children: Widget) -> None:
+        self.session = session
+        self.is_open = False
+        self._problem = html(classes="rt-notice")
+        self.widget = column(*children, self._problem, classes="rt-card rt-hidden")
+
+    def set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        self.say("")
+        set_visible(self.widget, is_open)
+
+    def say(self, problem: str, level: str = "error") -> None:
+        put(self._problem, value=problem and f'<p class="rt-{level}">{escape(problem)}</p>')
+
+    @contextmanager
+    def closing_on_success(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.say(str(error))
+        else:
+            self.set_open(False)
+
+    def typed_path(self, box: Widget) -> Path:
+        """File managers put quotes around a path that is copied."""
+        return Path(box.value.strip().strip("\"'")).expanduser()
+
+
+def _on_enter(box: Widget, action: Callable[[], None]) -> Widget:
+    box.on_msg(lambda _, content, __: content.get("event") == "submit" and action())
+    return box
+
+
+class OpenCard(Card):
+    def __init__(self, session: Session) -> None:
+        self._name = make(ipw.Combobox, "rt-field", placeholder="A file's path, or a shipped scene")
+        self._upload = make(ipw.FileUpload, "rt-button", description="Upload", multiple=True)
+        super().__init__(
+            session,
+            row(_on_enter(self._name, self._open), button("Open", self._open)),
+            row(
+                hint("Or send a scene from this computer, with its mesh, MTL and picture files."),
+                on_change(self._upload, self._receive),
+            ),
+            hint(f"Reads {', '.join(SCENE_SUFFIXES)}"),
+        )
+
+    def set_open(self, is_open: bool) -> None:
+        super().set_open(is_open)
+        if is_open:
+            nearby = (path for pattern in ("*", "*/*") for path in sorted(Path().glob(pattern)))
+            scenes = [str(path) for path in nearby if path.suffix.lower() in SCENE_SUFFIXES]
+            put(self._name, options=tuple(scenes[:MOST_SUGGESTIONS]))
+
+    def _open(self) -> None:
+        if not self._name.value.strip():
+            self.say("Type a file's path first.")
+            return
+        with self.closing_on_success():
+            self.session.open(self.typed_path(self._name))
+
+    def _receive(self, sent: Sequence[Any]) -> None:
+        if sent:
+            with self.closing_on_success():
+                files = {each.name: bytes(each.content) for each in sent}
+                self.session.open(uploads.store(files, Path(UPLOAD_FOLDER)))
+            put(self._upload, value=())
+
+
+class SaveCard(Card):
+    def __init__(self, session: Session) -> None:
+        self._what = make(ipw.Dropdown, "rt-field", description="Save", options=list(SAVED_THINGS))
+        self._name = make(ipw.Text, "rt-field", description="as")
+        self._endings = hint()
+        self._may_replace: Path | None = None
+        super().__init__(
+            session,
+            on_change(self._what, self._suggest),
+            row(_on_enter(self._name, self._save), button("Save", self._save)),
+            self._endings,
+        )
+
+    def set_open(self, is_open: bool) -> None:
+        super().set_open(is_open)
+        self._may_replace = None
+        self._suggest(self._what.value)
+
+    def _suggest(self, what: str) -> None:
+        thing, file = SAVED_THINGS[what], self.session.file
+        put(self._name, value=f"{file.stem if file else 'scene'}{thing.tag}{thing.suffixes[0]}")
+        put(self._endings, value=escape(f"As {', '.join(thing.suffixes)}, in {Path.cwd()}"))
+
+    def _save(self) -> None:
+        thing, path = SAVED_THINGS[self._what.value], self.typed_path(self._name)
+        if path.suffix.lower() not in thing.suffixes:
+            self.say(f"The name should end in {' or '.join(thing.suffixes)}.")
+        elif path.exists() and path != self._may_replace:
+            self._may_replace = path
+            self.say(f"{path} exists. Save again to replace it.", "warning")
+        else:
+            with self.closing_on_success():
+                thing.write(self.session, path)
+                self.session.notify(f"Saved {path.resolve()}")

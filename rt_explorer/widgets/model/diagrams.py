@@ -1,0 +1,23 @@
+"""The figures of a ray tree, drawn as the state asks. matplotlib loads with the first of them."""
+
+import threading
+from typing import Any
+
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.widgets.model.state import State
+
+# matplotlib is not thread-safe, even across figures.
+MATPLOTLIB = threading.Lock()
+
+
+def new_diagram(name: str, size: tuple[int, int], theme: Any = "auto") -> Any:
+    from rt_explorer.figures.panels import PANELS
+
+    return PANELS[name](size=size, theme=theme)
+
+
+def draw_diagram(diagram: Any, tree: RayTree, state: State) -> Any:
+    if hasattr(diagram, "azimuth"):
+        diagram.azimuth, diagram.elevation = state.turn or (None, None)
+        diagram.zoom = state.diagram_zoom
+    return diagram.draw(tree, **state.selection(tree))

@@ -1,0 +1,84 @@
+"""What dragging does. Each function takes the scene as the drag found it and how far the pointer
+has come since, in pixels, and gives changes by dotted path."""
+
+import math
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.projection import project
+from rt_explorer.rendering.ray_tree import Hit
+from rt_explorer.scene.fields import Array, Triple, triple, unit
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.transforms import Rotate, Translate
+
+Changes = dict[str, Any]
+
+DEGREES_ACROSS_THE_PICTURE = 180
+# Orbiting stops this many degrees short of looking along `up`.
+NEAREST_TO_THE_POLE = 1.0
+# Where the picture is probed for what it shows, as parts of its width and height.
+PROBES = (0.5, 0.5), (0.35, 0.5), (0.65, 0.5), (0.5, 0.35), (0.5, 0.65)
+
+
+def depth_of(scene: Scene, point: Triple) -> float:
+    return float(np.subtract(point, scene.camera.position) @ scene.camera.forward)
+
+
+def pivot_distance(scene: Scene) -> float:
+    """How far ahead the point lies that the camera turns about. That is `look_at`, unless it only
+    gives a direction and lies well short of everything in view."""
+    stated = math.dist(scene.camera.position, scene.camera.look_at)
+    pixels = [(int(x * scene.width), int(y * scene.height)) for x, y in PROBES]
+    hits = [inspect(scene.replace(max_depth=0), *pixel).root.hit for pixel in pixels]
+    depths = [depth_of(scene, hit.point) for hit in hits if hit]
+    return median(depths) if depths and stated < min(depths) / 2 else stated
+
+
+def orbit(scene: Scene, distance: float, right: float, down: float) -> Changes:
+    camera, degrees = scene.camera, DEGREES_ACROSS_THE_PICTURE / scene.width
+    from_pole = math.degrees(math.acos(np.clip(-camera.forward @ unit(camera.up), -1, 1)))
+    wanted = np.clip(from_pole - down * degrees, NEAREST_TO_THE_POLE, 180 - NEAREST_TO_THE_POLE)
+    around = Rotate(angle=-right * degrees, axis=camera.up).matrix()
+    over = Rotate(angle=wanted - from_pole, axis=triple(camera.axes()[0])).matrix()
+    pivot = camera.position + camera.forward * distance
+    return _aimed(pivot - (around @ over)[:3, :3] @ camera.forward * distance, pivot)
+
+
+def pan(scene: Scene, distance: float, right: float, down: float) -> Changes:
+    pivot = scene.camera.position + scene.camera.forward * distance
+    shift = _across_the_view(scene, pivot, right, down)
+    return _aimed(scene.camera.position - shift, pivot - shift)
+
+
+def zoom(scene: Scene, distance: float, right: float, down: float) -> Changes:
+    """Dragging up a whole picture's height comes four times closer."""
+    pivot = scene.camera.position + scene.camera.forward * distance
+    away = distance * 4 ** (down / scene.height)
+    return _aimed(pivot - scene.camera.forward * away, pivot)
+
+
+def move(scene: Scene, grabbed: Hit, right: float, down: float) -> Changes:
+    """Keeps the grabbed point under the pointer. A group moves as a whole."""
+    path = ".".join(scene.placed[grabbed.object].path.split(".")[:2])
+    moved, shift = scene.get(path), _across_the_view(scene, grabbed.point, right, down)
+    steps = moved.transform
+    if not steps and hasattr(moved, "center"):
+        return {f"{path}.center": triple(moved.center + shift)}
+    if steps and isinstance(steps[0], Translate):
+        shift, steps = shift + steps[0].by, steps[1:]
+    return {f"{path}.transform": (Translate(by=triple(shift)), *steps)}
+
+
+def _across_the_view(scene: Scene, point: Any, right: float, down: float) -> Array:
+    """The step, square to the view, that takes `point` so many pixels right and down."""
+    axes = np.array(scene.camera.axes()[:2]) * depth_of(scene, point)
+    pixels = project(scene, np.vstack([point, point + axes]))[:, :2]
+    step: Array = np.linalg.solve((pixels[1:] - pixels[0]).T, (right, down)) @ axes
+    return step
+
+
+def _aimed(position: Any, look_at: Any) -> Changes:
+    return {"camera.position": triple(position), "camera.look_at": triple(look_at)}

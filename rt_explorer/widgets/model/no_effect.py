@@ -1,0 +1,72 @@
+"""Why a control can do nothing to the picture as the scene now stands."""
+
+from collections.abc import Iterator
+
+from rt_explorer.scene.camera import Camera
+from rt_explorer.scene.conventions import Conventions
+from rt_explorer.scene.lights import DirectionalLight, Light, PlacedLight
+from rt_explorer.scene.materials import SHARE_ROUNDING, Material
+from rt_explorer.scene.sampling import Sampling
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.textures import Paint, brightest
+
+# Whether it holds, the parameters that it silences, and what to say.
+Rule = tuple[bool, str, str]
+PHONG_TERMS = "ambient emission diffuse specular shininess"
+
+
+def why_no_effect(scene: Scene, holder_path: str) -> dict[str, str]:
+    """Reasons by parameter name, for the scene itself ("") or for a value in it."""
+    holder = scene.get(holder_path) if holder_path else scene
+    reasons: dict[str, str] = {}
+    for holds, names, reason in _rules(scene, holder, holder_path):
+        if holds:
+            reasons = dict.fromkeys(names.split(), reason) | reasons
+    return reasons
+
+
+def _rules(scene: Scene, holder: object, path: str) -> Iterator[Rule]:
+    materials = scene.materials.values()
+    no_glass = not any(material.transmits for material in materials)
+    no_bounce = no_glass and all(_black(material.mirror) for material in materials)
+    match holder:
+        case Scene():
+            yield no_bounce, "max_depth", "nothing mirrors or transmits"
+        case Camera():
+            yield not holder.aperture, "focus_distance", "the aperture is 0, so all is sharp"
+        case Sampling():
+            yield holder.samples == 1, "pattern", "there is one sample a pixel"
+        case Light():
+            aim = "position look_at angle softness across along radius samples falloff"
+            aim += " toward azimuth elevation"
+            yield not holder.strength, f"color {aim}", "the light's strength is 0"
+            yield not any(holder.color), f"strength {aim}", "the light is black"
+            if isinstance(holder, DirectionalLight):
+                yield abs(holder.elevation) > 89.99, "azimuth", "the light is on the y axis"
+        case Material():
+            yield from _material_rules(scene, holder, path.removeprefix("materials."))
+        case Conventions():
+            placed = any(isinstance(light, PlacedLight) for light in scene.lights)
+            yield not placed, "falloff", "no light has a position"
+            yield no_glass, "media total_internal_reflection", "nothing transmits"
+            yield no_bounce, "reflections weight_cutoff", "nothing mirrors or transmits"
+            dull = all(_black(material.specular) for material in materials)
+            yield dull, "highlight clamp_specular", "nothing is specular"
+
+
+def _material_rules(scene: Scene, material: Material, name: str) -> Iterator[Rule]:
+    used = name in scene.objects.materials or (None in scene.objects.materials and name == "default")
+    yield not used, " ".join(Material.model_fields), "no object has this material"
+    if scene.conventions.reflections == "mixed":
+        mirror, transmit = material.mirror, material.transmit
+        if isinstance(mirror, tuple) and isinstance(transmit, tuple):
+            least = min(map(sum, zip(mirror, transmit, strict=True)))
+            yield least >= 1 - SHARE_ROUNDING, PHONG_TERMS, "mirror + transmit is 1: none absorbed"
+    yield not scene.lights, "diffuse specular shininess", "there is no light"
+    yield _black(material.specular) and not material.shader, "shininess", "specular is 0"
+    yield not material.transmits, "ior fresnel absorption", "transmit is 0"
+    yield not scene.max_depth, "ior fresnel", "depth is 0, so no ray refracts"
+
+
+def _black(paint: Paint) -> bool:
+    return not any(brightest(paint))

@@ -1,0 +1,107 @@
+"""The mouse and the keys on the picture. Coordinates are in the picture's pixels."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from rt_explorer.widgets.model import navigation
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.model.state import Pixel
+
+# As parts of the picture's width: a press that strays less is a click, and one that lands this
+# near the wipe takes hold of it.
+CLICK_SLACK = 0.006
+WIPE_GRIP = 0.02
+# One notch of a wheel reports about 100; this makes it a tenth of the distance.
+WHEEL_NOTCHES_A_PICTURE = 14
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+CAMERA_TOOLS = {"orbit": navigation.orbit, "pan": navigation.pan, "zoom": navigation.zoom}
+
+Drag = Callable[[float, float], None]
+
+
+class Pointer:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._pressed_at: tuple[float, float] | None = None
+        self._drag: Drag | None = None
+        for key, (right, down) in ARROWS.items():
+            session.keys[key] = partial(self._nudge, right, down)
+            session.keys[f"Shift+{key}"] = partial(self._nudge, 10 * right, 10 * down)
+        session.keys |= {
+            "Escape": lambda: session.change(pin=None, kept_pin=None),
+            "Ctrl+z": session.undo,
+            "Ctrl+Shift+z": session.redo,
+            "Ctrl+y": session.redo,
+        }
+
+    def press(self, x: float, y: float) -> None:
+        self._pressed_at, self._drag = (x, y), None
+
+    def move(self, x: float, y: float) -> None:
+        if self._pressed_at is None:
+            return
+        slack = CLICK_SLACK * self._session.state.scene.width
+        if self._drag is None and math.dist(self._pressed_at, (x, y)) > slack:
+            self._drag = self._start_drag(*self._pressed_at)
+        if self._drag:
+            self._drag(x - self._pressed_at[0], y - self._pressed_at[1])
+
+    def release(self, x: float, y: float) -> None:
+        clicked = self._pressed_at is not None and self._drag is None
+        self.leave(x, y)
+        if clicked and self._session.state.tool == "focus":
+            self._focus_on(self._pixel(x, y))
+        elif clicked:
+            self._session.pick(*self._pixel(x, y))
+
+    def leave(self, x: float, y: float) -> None:
+        """A button let go outside the picture is never reported, so leaving ends a drag."""
+        self._pressed_at = self._drag = None
+
+    def wheel(self, sideways: float, down: float) -> None:
+        scene = self._session.state.scene
+        pixels = max(-3, min(3, down / 100)) * scene.height / WHEEL_NOTCHES_A_PICTURE
+        if pixels:
+            closer = navigation.zoom(scene, navigation.pivot_distance(scene), 0, pixels)
+            self._session.edit(closer, gesture="wheel")
+
+    def key(self, key: str, shift: bool, ctrl: bool, meta: bool) -> None:
+        name = "Ctrl+" * (ctrl or meta) + "Shift+" * shift + (key.lower() if len(key) == 1 else key)
+        if action := self._session.keys.get(name):
+            action()
+
+    def _start_drag(self, x: float, y: float) -> Drag:
+        session, state = self._session, self._session.state
+        scene, gesture = state.scene, object()
+        if state.compare and abs(x / scene.width - state.wipe) < WIPE_GRIP:
+            return lambda right, _: session.change(wipe=min(max((x + right) / scene.width, 0), 1))
+        if state.tool != "move":
+            tool = CAMERA_TOOLS.get(state.tool, navigation.orbit)
+            changes = partial(tool, scene, navigation.pivot_distance(scene))
+        elif hit := session.tree_at(state, self._pixel(x, y)).root.hit:
+            session.change(object=hit.object, material=scene.placed[hit.object].material)
+            changes = partial(navigation.move, scene, hit)
+        else:
+            session.notify("There is nothing to move there; start the drag on an object.")
+            return lambda right, down: None
+        return lambda right, down: session.edit(changes(right, down), gesture)
+
+    def _focus_on(self, pixel: Pixel) -> None:
+        session, scene = self._session, self._session.state.scene
+        pinhole = session.state.changed(scene=scene.set("camera.aperture", 0))
+        if not (hit := session.tree_at(pinhole, pixel).root.hit):
+            session.notify("There is nothing to focus on there; click an object.")
+            return
+        session.edit({"camera.focus_distance": navigation.depth_of(scene, hit.point)})
+        if not scene.camera.aperture:
+            session.notify("Focused. Raise the aperture, under Camera, to blur the rest.")
+
+    def _nudge(self, right: int, down: int) -> None:
+        state = self._session.state
+        x, y = state.pin or (state.scene.width // 2 - right, state.scene.height // 2 - down)
+        self._session.pick(*self._pixel(x + right, y + down))
+
+    def _pixel(self, x: float, y: float) -> Pixel:
+        width, height = self._session.state.size
+        return min(max(int(x), 0), width - 1), min(max(int(y), 0), height - 1)

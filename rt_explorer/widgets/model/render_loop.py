@@ -1,0 +1,133 @@
+"""Keeps a picture of the latest state on the screen.
+
+1. A change only replaces the waiting job. One worker renders the latest state.
+2. The first pass is as fine as fits `FIRST_PASS`. No change cancels it, or a long drag would show
+   nothing; if it runs far over, it starts again coarser.
+3. After `QUIET` come finer passes, then ever more samples. Any change cancels these.
+4. The last pass is exactly what `render` gives.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
+from rt_explorer.rendering.render import tracer_is_cached, warm_up
+from rt_explorer.rendering.workers import Cancelled
+from rt_explorer.widgets.model.passes import Pass, full_passes, rough_pass, wiped
+from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.model.worker import Worker
+
+# In seconds.
+FIRST_PASS = 0.016
+PATIENCE = 0.25
+QUIET = 0.08
+# A full picture that takes less than this needs no passes in between.
+SOON = 0.2
+
+# The coarsest pass has this many blocks along the picture's longer side.
+FEWEST_BLOCKS = 16
+# Seconds a pixel, until a pass has been timed.
+FIRST_GUESS = 2e-7
+
+COMPILING = "Compiling the tracer for this computer. This happens once, in about half a minute."
+
+
+class Display(Protocol):
+    def waiting(self, message: str) -> None: ...
+    def picture(self, shown: Pass) -> None: ...
+    def progress(self, fraction: float) -> None: ...
+
+
+class RenderLoop:
+    def __init__(self, display: Display, on_error: Callable[[Exception], None]) -> None:
+        self.shown: Pass | None = None
+        """The last pass that went to the display."""
+        self._display = display
+        self._worker = Worker("rt-explorer picture", on_error)
+        self._seconds_a_pixel = FIRST_GUESS
+        self._loaded = False
+        self._finished: list[Pass] = []
+
+    def request(self, state: State) -> None:
+        self._worker.submit(partial(self._draw, state))
+
+    def stop(self) -> None:
+        self._worker.cancel()
+
+    def wait(self) -> None:
+        self._worker.wait()
+
+    def _draw(self, state: State, cancel: threading.Event) -> None:
+        if not self._loaded:
+            self._display.waiting("Loading the tracer…" if tracer_is_cached() else COMPILING)
+            warm_up()
+            self._loaded = True
+        other = state.other
+        sides = [state, other] if other else [state]
+        self._finished = [
+            done for done in self._finished if any(map(done.state.same_side, sides))
+        ]
+        passes = [self._finished_pass(side) or self._first_pass(side, cancel) for side in sides]
+        self._show(state, passes, moving=True)
+        if cancel.wait(QUIET):
+            return
+        if all(each.exact for each in passes):
+            self._show(state, passes)
+
+        def refine(index: int, finer: Pass) -> None:
+            passes[index] = finer
+            self._show(state, passes)
+
+        for index, side in enumerate(sides):
+            while (block := passes[index].block // 2) > 1 and self._seconds_for(side, 1) > SOON:
+                refine(index, rough_pass(side, block, cancel))
+        for index, side in enumerate(sides):
+            if not passes[index].exact:
+                for finer in full_passes(side, self._display.progress, cancel):
+                    refine(index, finer)
+                self._finished.append(passes[index])
+
+    def _finished_pass(self, side: State) -> Pass | None:
+        return next((done for done in self._finished if done.state.same_side(side)), None)
+
+    def _first_pass(self, side: State, cancel: threading.Event) -> Pass:
+        last = self.shown.state.scene if self.shown else None
+        if not last or last.objects is not side.scene.objects:
+            # Building the accelerator takes as long at any size, so it is kept out of the timing.
+            rough_pass(side, max(side.size), threading.Event())
+        coarsest = math.ceil(max(side.size) / FEWEST_BLOCKS)
+        while True:
+            block = min(math.ceil(math.sqrt(self._seconds_for(side, 1) / FIRST_PASS)), coarsest)
+            overdue = threading.Event()
+            alarm = threading.Timer(PATIENCE, overdue.set)
+            alarm.start()
+            started = time.perf_counter()
+            try:
+                first = rough_pass(side, block, cancel if self._is_slow(side, block) else overdue)
+            except Cancelled:
+                if cancel.is_set() and self._is_slow(side, block):
+                    raise
+                self._seconds_a_pixel *= 32
+                continue
+            finally:
+                alarm.cancel()
+            measured = (time.perf_counter() - started) * block**2 / math.prod(side.size)
+            # The mean with the last estimate keeps the blocks from flickering during a drag.
+            self._seconds_a_pixel = math.sqrt(measured * min(self._seconds_a_pixel, 4 * measured))
+            return first
+
+    def _is_slow(self, side: State, block: int) -> bool:
+        """Only at the coarsest can a first pass be expected to run over."""
+        return self._seconds_for(side, block) > PATIENCE / 2
+
+    def _seconds_for(self, side: State, block: int) -> float:
+        return self._seconds_a_pixel * math.prod(side.size) / block**2
+
+    def _show(self, state: State, passes: list[Pass], moving: bool = False) -> None:
+        whole = wiped(passes[0], passes[1], state) if len(passes) > 1 else passes[0]
+        self.shown = replace(whole, state=state, exact=whole.exact and not moving)
+        self._display.picture(self.shown)

@@ -1,0 +1,149 @@
+"""The present state, its history, and who is told when it changes."""
+
+import threading
+import warnings
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.scene.errors import SceneError, SceneWarning
+from rt_explorer.scene.scene import Scene
+from rt_explorer.widgets.model.edits import edited
+from rt_explorer.widgets.model.history import History
+from rt_explorer.widgets.model.passes import Pass
+from rt_explorer.widgets.model.state import UNDONE, Pixel, State
+
+Level = Literal["info", "warning", "error"]
+
+
+class Notice(NamedTuple):
+    text: str = ""
+    level: Level = "info"
+
+
+class Session:
+    """Any thread may change it. Observers are called on that thread, and must be quick."""
+
+    def __init__(self, scene: SceneLike) -> None:
+        self.history: History[State] = History()
+        self.observers: list[Callable[[], None]] = []
+        self.keys: dict[str, Callable[[], None]] = {}
+        """What keys do while the picture has the focus: "PageDown", "Shift+ArrowUp", "Ctrl+z"."""
+        self.finished: Pass | None = None
+        """The last picture that was drawn to the end."""
+        self.lock = threading.RLock()
+        """Held while the state changes and observers run."""
+        self._trees_lock = threading.Lock()
+        self._trees: list[tuple[State, RayTree]] = []
+        self.opened, self.notice = _load(scene)
+        self.file = _file_of(scene)
+        """Where the scene came from, if from a file of the user's."""
+        self.state = State(self.opened).changed()
+
+    def change(self, gesture: Hashable = None, **changes: Any) -> None:
+        """Change fields of the state. Changes under one `gesture` are undone together."""
+        with self.lock:
+            before, after = self.state, self.state.changed(**changes)
+            if not (after.same_side(before) and after.compare == before.compare):
+                self.history.record(before, gesture)
+                self.notice = Notice()
+            self._enter(after)
+
+    def edit(self, changes: Mapping[str, Any], gesture: Hashable = None) -> None:
+        """Change the scene by dotted paths. A refusal becomes a notice."""
+        with self.lock, self.reporting():
+            scene, remark = edited(self.state.scene, changes)
+            self.change(gesture, scene=scene)
+            if remark:
+                self.notify(remark)
+
+    def open(self, scene: SceneLike) -> None:
+        """Start on another scene, the one that `reset` then returns to."""
+        opened, notice = _load(scene)
+        with self.lock:
+            self.opened, self.file = opened, _file_of(scene)
+            self.change(scene=opened, pin=None, kept_pin=None, ray=None, material="", light=0)
+            self.notify(*notice)
+
+    def reset(self) -> None:
+        fresh = State(self.opened)
+        self.change(**{name: getattr(fresh, name) for name in UNDONE})
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def pick(self, x: int, y: int) -> None:
+        """Pin a pixel, and select the object and the material that it shows."""
+        with self.lock, self.reporting():
+            state = self.state
+            hit = self.tree_at(state, (x, y)).root.hit
+            placed = state.scene.placed
+            seen = {"object": hit.object, "material": placed[hit.object].material} if hit else {}
+            self.change(pin=(x, y), ray=None, stepping=False, **seen)
+
+    def tree(self, state: State) -> RayTree | None:
+        """The pinned pixel's rays."""
+        return self.tree_at(state, state.pin) if state.pin else None
+
+    def tree_at(self, state: State, pixel: Pixel) -> RayTree:
+        """The same tree is handed out until its rays change, so panels can tell by `is`."""
+        sample = min(state.sample, state.drawn.sampling.samples - 1)
+        with self._trees_lock:
+            for known, tree in self._trees:
+                if known.same_rays(state) and (tree.x, tree.y, tree.sample) == (*pixel, sample):
+                    return tree
+            tree = inspect(state.drawn, *pixel, sample=sample)
+            self._trees = [(state, tree), *self._trees[:2]]
+            return tree
+
+    def finish(self, picture: Pass) -> None:
+        with self.lock:
+            self.finished = picture
+            self._enter(self.state)
+
+    def notify(self, text: str, level: Level = "info") -> None:
+        """Show a message under the picture until the scene next changes."""
+        with self.lock:
+            self.notice = Notice(text, level)
+            self._enter(self.state)
+
+    def report(self, error: Exception) -> None:
+        expected = isinstance(error, SceneError | OSError)
+        self.notify(str(error) if expected else f"{type(error).__name__}: {error}", "error")
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show what the block raises. Jupyter would hide it in its log."""
+        try:
+            yield
+        except Exception as error:
+            self.report(error)
+
+    def _travel(self, step: Callable[[State], State]) -> None:
+        with self.lock:
+            then = step(self.state)
+            self.notice = Notice()
+            self._enter(self.state.changed(**{name: getattr(then, name) for name in UNDONE}))
+
+    def _enter(self, state: State) -> None:
+        self.state = state
+        for observer in list(self.observers):
+            observer()
+
+
+def _load(given: SceneLike) -> tuple[Scene, Notice]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", SceneWarning)
+        scene = as_scene(given)
+    return scene, Notice("\n".join(str(each.message) for each in caught), "warning")
+
+
+def _file_of(given: SceneLike) -> Path | None:
+    return None if isinstance(given, Scene) or not Path(given).is_file() else Path(given)

@@ -1,0 +1,115 @@
+"""Everything that the explorer shows, as one immutable value."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.scene.scene import Scene
+
+Pixel = tuple[int, int]
+Tool = Literal["orbit", "pan", "zoom", "move", "focus"]
+
+PLAIN_VIEW = "picture"
+# What undo takes back. The rest of a state only says what is being looked at.
+UNDONE = "scene", "view", "mistakes", "upto", "compare"
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    scene: Scene
+    view: str = PLAIN_VIEW
+    """The picture itself, or the name of a whole-picture view."""
+    mistakes: tuple[str, ...] = ()
+    upto: str | None = None
+    """The last stage that is drawn; None for all."""
+    compare: "State | Literal['right'] | None" = None
+    """What lies to the right of the wipe: another state, or this one without its mistakes."""
+    wipe: float = 0.5
+    """Where the wipe stands, from 0 at the left edge to 1."""
+    wipe_labels: tuple[str, str] = ("", "")
+
+    pin: Pixel | None = None
+    kept_pin: Pixel | None = None
+    """A second pixel, to compare the pinned one with."""
+    sample: int = 0
+    ray: int | None = None
+    """The selected ray's number."""
+    stepping: bool = False
+    """Whether the rays traced after the selected one are hidden."""
+    turn: tuple[float, float] | None = None
+    """Azimuth and elevation of the 3D diagram; None for the angle that shows the rays best."""
+    diagram_zoom: float = 1.0
+    rays_on_picture: bool = True
+    cell_level: int | None = None
+    """The level of the accelerator whose cells are drawn over the picture."""
+
+    # Whose controls are shown.
+    light: int = 0
+    material: str = ""
+    object: int = 0
+    """A place in `scene.placed`."""
+    tool: Tool = "orbit"
+
+    @cached_property
+    def drawn(self) -> Scene:
+        """The scene that is traced: cut short at `upto`, and with the mistakes made."""
+        return self.scene
+
+    @property
+    def other(self) -> "State | None":
+        """The state behind the wipe, in this state's size."""
+        if self.compare is None:
+            return None
+        other = self.compare if isinstance(self.compare, State) else replace(self, mistakes=())
+        scene = other.scene
+        if (scene.width, scene.height) != self.size:
+            scene = scene.replace(width=self.scene.width, height=self.scene.height)
+        return replace(other, scene=scene, compare=None)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.scene.width, self.scene.height
+
+    def selection(self, tree: RayTree) -> dict[str, int | None]:
+        """The selected ray and the last one shown, as figures take them. A tree can shrink under
+        a slider, and lose the ray that was selected."""
+        ray = self.ray if self.ray is not None and self.ray < len(tree.rays) else None
+        return {"selected": ray, "upto": ray if self.stepping else None}
+
+    def same_rays(self, other: "State") -> bool:
+        # Scenes are compared by identity: looking through a mesh would cost more than tracing it.
+        same_course = (self.mistakes, self.upto) == (other.mistakes, other.upto)
+        return self.scene is other.scene and same_course
+
+    def same_side(self, other: "State") -> bool:
+        """Whether both draw the same, leaving the wipe aside."""
+        return self.same_rays(other) and self.view == other.view
+
+    def same_picture(self, other: "State") -> bool:
+        return self.same_side(other) and (self.compare, self.wipe) == (other.compare, other.wipe)
+
+    def changed(self, **changes: Any) -> "State":
+        """A copy in which pins and choices still name things that the scene has."""
+        state = replace(self, **changes)
+        scene = state.scene
+
+        def inside(pixel: Pixel | None) -> Pixel | None:
+            fits = pixel and 0 <= pixel[0] < scene.width and 0 <= pixel[1] < scene.height
+            return pixel if fits else None
+
+        has_material = state.material in scene.materials
+        return replace(
+            state,
+            pin=inside(state.pin),
+            kept_pin=inside(state.kept_pin),
+            sample=min(state.sample, scene.sampling.samples - 1),
+            light=state.light if state.light < len(scene.lights) else 0,
+            material=state.material if has_material else _most_telling_material(scene),
+            object=state.object if state.object < len(scene.placed) else 0,
+        )
+
+
+def _most_telling_material(scene: Scene) -> str:
+    """Glass if there is any, since every control has an effect on it."""
+    return max(scene.materials, key=lambda name: scene.materials[name].transmits, default="")

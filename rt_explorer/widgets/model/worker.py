@@ -1,0 +1,57 @@
+"""Background work in which only the latest request matters."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from rt_explorer.rendering.workers import Cancelled
+
+Job = Callable[[threading.Event], None]
+
+
+class Worker:
+    """Runs one job at a time. A new job takes the place of one that waits, and sets the event of
+    one that runs. The thread lives only while there is work, so none is ever left behind."""
+
+    def __init__(self, name: str, on_error: Callable[[Exception], None]) -> None:
+        self._name, self._on_error = name, on_error
+        self._lock = threading.Lock()
+        self._waiting: Job | None = None
+        self._cancel = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
+            self._waiting = job
+            self._cancel.set()
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name=self._name, daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._waiting = None
+            self._cancel.set()
+
+    def wait(self) -> None:
+        """Return once there is no work left."""
+        while True:
+            with self._lock:
+                thread = self._thread
+            if thread is None:
+                return
+            thread.join()
+
+    def _run(self) -> None:
+        while True:
+            with self._lock:
+                job, self._waiting = self._waiting, None
+                if job is None:
+                    self._thread = None
+                    return
+                cancel = self._cancel = threading.Event()
+            try:
+                with suppress(Cancelled):
+                    job(cancel)
+            except Exception as error:
+                self._on_error(error)

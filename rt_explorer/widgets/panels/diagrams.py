@@ -1,0 +1,127 @@
+"""matplotlib figures of the pinned pixel's rays. A click on a ray selects it in all of them."""
+
+import math
+import threading
+from typing import Any
+
+import ipywidgets as ipw
+from ipycanvas import Canvas
+
+from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.panels.panel import QuietPanel
+from rt_explorer.widgets.parts import button, column, html, make, put, set_visible
+
+DETAILS_SIZE = 390, 350
+DEGREES_A_PIXEL = 0.6
+CLICK_SLACK = 4
+
+
+class DiagramPanel(QuietPanel):
+    name: str
+    purpose: str
+    size = DETAILS_SIZE
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.diagram: Any = None
+        self._inputs: object = None
+        self._empty = html(f"Click a pixel of the picture to see {self.purpose}.", "rt-empty")
+        self._image = make(ipw.Image)
+        # Nothing is drawn on this canvas. It lies over the image to report the mouse.
+        self.mouse = make(Canvas, width=self.size[0], height=self.size[1])
+        self.mouse.on_mouse_up(self.select)
+        self.figure = column(self._image, self.mouse, classes="rt-figure rt-hidden")
+        self.widget = column(self._empty, self.figure, classes=f"rt-diagram-{self.name}")
+
+    def inputs(self, state: State) -> tuple[object, ...]:
+        """What the figure depends on, besides the tree."""
+        return state.ray, state.stepping
+
+    def draw(self, state: State, cancel: threading.Event) -> None:
+        tree = self.session.tree(state)
+        with MATPLOTLIB:
+            if self.diagram is None:
+                # Loading matplotlib and its fonts now makes the first click as quick as the rest.
+                self.diagram = new_diagram(self.name, self.size)
+                self.diagram.draw(None).png()
+            if tree and (inputs := (tree, *self.inputs(state))) != self._inputs:
+                put(self._image, value=draw_diagram(self.diagram, tree, state).png())
+                self._inputs = inputs
+        set_visible(self.figure, tree)
+        set_visible(self._empty, not tree)
+
+    def select(self, x: float, y: float) -> None:
+        with MATPLOTLIB:
+            ray = self.diagram.ray_at(x, y)
+        self.session.change(ray=ray, stepping=False)
+
+
+class TreePanel(DiagramPanel):
+    name, purpose, size = "tree", "its tree of rays", (390, 260)
+
+
+class DistancesPanel(DiagramPanel):
+    name, purpose = "t", "the t values along each of its rays"
+
+
+class IncidencePanel(DiagramPanel):
+    name, purpose = "incidence", "the true angles of N, L, R and the refracted ray"
+
+
+class SpacesPanel(DiagramPanel):
+    name, purpose = "spaces", "its ray in world space and in object space"
+
+
+class SearchPanel(DiagramPanel):
+    name, purpose = "search", "every shape and cell that its rays were tested against"
+
+
+class GeometryPanel(DiagramPanel):
+    """A drag turns it, and the wheel zooms."""
+
+    name, purpose = "geometry", "its rays and normals among the objects"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._pressed: tuple[float, float, tuple[float, float]] | None = None
+        self._is_turning = False
+        self._back = button("Best view", lambda: session.change(turn=None, diagram_zoom=1.0))
+        self.figure.children += (self._back,)
+        self.mouse.on_mouse_down(self._press)
+        self.mouse.on_mouse_move(self._turn)
+        self.mouse.on_mouse_out(self._let_go)
+        self.mouse.on_mouse_wheel(self._zoom)
+
+    def inputs(self, state: State) -> tuple[object, ...]:
+        return *super().inputs(state), state.turn, state.diagram_zoom
+
+    def show(self, state: State) -> None:
+        set_visible(self._back, state.turn or state.diagram_zoom != 1)
+        super().show(state)
+
+    def select(self, x: float, y: float) -> None:
+        if not self._is_turning:
+            super().select(x, y)
+        self._let_go(x, y)
+
+    def _press(self, x: float, y: float) -> None:
+        self._pressed = x, y, self.diagram.angles
+
+    def _turn(self, x: float, y: float) -> None:
+        if self._pressed is None:
+            return
+        from_x, from_y, (azimuth, elevation) = self._pressed
+        self._is_turning |= math.hypot(x - from_x, y - from_y) > CLICK_SLACK
+        if self._is_turning:
+            azimuth -= (x - from_x) * DEGREES_A_PIXEL
+            elevation += (y - from_y) * DEGREES_A_PIXEL
+            self.session.change(turn=(azimuth, min(max(elevation, -90), 90)))
+
+    def _let_go(self, x: float, y: float) -> None:
+        self._pressed, self._is_turning = None, False
+
+    def _zoom(self, sideways: float, down: float) -> None:
+        zoom = self.session.state.diagram_zoom * 1.2 ** (-max(-3, min(3, down / 100)))
+        self.session.change(diagram_zoom=min(max(zoom, 0.1), 100))

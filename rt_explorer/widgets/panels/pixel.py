@@ -1,0 +1,155 @@
+"""Under the picture: the magnifier, the exact choice of pixel and sample, and the ray stepper."""
+
+import threading
+from base64 import b64encode
+from functools import partial
+
+import ipywidgets as ipw
+import numpy as np
+
+from rt_explorer.rendering.frame import png_bytes
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.widgets.model.passes import Pixels
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.model.state import Pixel, State
+from rt_explorer.widgets.model.worker import Worker
+from rt_explorer.widgets.panels.panel import QuietPanel
+from rt_explorer.widgets.parts import (
+    button,
+    column,
+    html,
+    make,
+    offer,
+    on_change,
+    put,
+    row,
+    set_class,
+    set_visible,
+)
+
+# The magnifier shows this many pixels on each side of the pinned one.
+REACH = 5
+SECONDS_A_RAY = 0.8
+HOW_TO_PIN = "Click the picture to pin a pixel, or type its place. Arrow keys then move the pin."
+
+
+class PixelPanel(QuietPanel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._player = Worker("rt-explorer player", session.report)
+        self._is_playing = False
+        self._magnifier = html(classes="rt-magnifier")
+        self._x, self._y, self._sample = (
+            make(ipw.IntText, "rt-number", description=name) for name in ("x", "y", "sample")
+        )
+        for box in (self._x, self._y):
+            on_change(box, lambda _: session.pick(self._x.value, self._y.value))
+        on_change(self._sample, self._choose_sample)
+        self._keep = button("Keep as A", self._toggle_kept, "Keep this pixel, to compare another")
+        self._unpin = button("Unpin", lambda: session.change(pin=None, kept_pin=None))
+        self._color = html(HOW_TO_PIN, "rt-hint rt-pixel-color")
+        self._play = button("Play", self._toggle_play, "Show the rays in the order traced")
+        self._rays = make(ipw.Dropdown, "rt-field", tooltip="The selected ray")
+        on_change(self._rays, lambda ray: session.change(ray=ray, stepping=False))
+        self._over = make(ipw.Checkbox, "rt-switch", description="on picture", indent=False)
+        on_change(self._over, lambda on: session.change(rays_on_picture=on))
+        self._stepper = row(
+            button("‹", partial(self._step, -1), "The ray traced before"),
+            self._play,
+            button("›", partial(self._step, 1), "The ray traced next"),
+            self._rays,
+            self._over,
+        )
+        place = row(self._x, self._y, self._sample, self._keep, self._unpin)
+        self.widget = row(
+            self._magnifier, column(place, self._color, self._stepper), classes="rt-pixel"
+        )
+
+    def show(self, state: State) -> None:
+        if state.pin:
+            put(self._x, value=state.pin[0])
+            put(self._y, value=state.pin[1])
+        put(self._sample, value=state.sample)
+        set_visible(self._sample, state.scene.sampling.samples > 1)
+        put(self._keep, description="Forget A" if state.kept_pin else "Keep as A")
+        put(self._over, value=state.rays_on_picture)
+        for widget in (self._keep, self._unpin, self._stepper):
+            set_class(widget, "rt-unseen", not state.pin)
+        super().show(state)
+
+    def draw(self, state: State, cancel: threading.Event) -> None:
+        tree, finished = self.session.tree(state), self.session.finished
+        if not (tree and finished):
+            put(self._magnifier, value="")
+            put(self._color, value=HOW_TO_PIN)
+            return
+        from rt_explorer.figures.tree_text import ray_choices
+
+        if finished.state.same_picture(state):
+            put(self._magnifier, value=_magnified(finished.rgb, (tree.x, tree.y)))
+        put(self._color, value=_color_line(tree))
+        ray, choices = state.selection(tree)["selected"], ray_choices(tree)
+        if ray is not None and all(number != ray for _, number in choices):
+            choices.append((f"{ray} {tree.rays[ray].kind}", ray))
+        offer(self._rays, [(f"All {len(tree.rays):,} rays", None), *choices], ray)
+        if ray is None:
+            put(self._rays, index=0)
+
+    def close(self) -> None:
+        self._player.cancel()
+        self._player.wait()
+        super().close()
+
+    def _choose_sample(self, sample: int) -> None:
+        self.session.change(sample=max(sample, 0), ray=None)
+
+    def _toggle_kept(self) -> None:
+        state = self.session.state
+        self.session.change(kept_pin=None if state.kept_pin else state.pin)
+        if not state.kept_pin:
+            self.session.notify("Now click another pixel. The A | B panel compares the two.")
+
+    def _step(self, by: int) -> bool:
+        """Stepping past either end shows the whole tree again. Says whether a ray is selected."""
+        state = self.session.state
+        if not (tree := self.session.tree(state)):
+            return False
+        count, selected = len(tree.rays), state.selection(tree)["selected"]
+        ray = ((count if selected is None else selected) + by) % (count + 1)
+        self.session.change(ray=ray if ray < count else None, stepping=ray < count)
+        return ray < count
+
+    def _toggle_play(self) -> None:
+        if self._is_playing:
+            self._player.cancel()
+        else:
+            self._set_playing(True)
+            self._player.submit(self._play_on)
+
+    def _play_on(self, cancel: threading.Event) -> None:
+        try:
+            while self._step(1) and not cancel.wait(SECONDS_A_RAY):
+                if not self.session.state.stepping:
+                    break
+        finally:
+            self._set_playing(False)
+
+    def _set_playing(self, is_playing: bool) -> None:
+        self._is_playing = is_playing
+        put(self._play, description="Pause" if is_playing else "Play")
+
+
+def _magnified(rgb: Pixels, pixel: Pixel) -> str:
+    """Past the picture's edge, the magnifier is clear."""
+    columns, rows = (np.arange(at - REACH, at + REACH + 1) for at in pixel)
+    patch = rgb.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
+    inside = np.outer((rows >= 0) & (rows < len(rgb)), (columns >= 0) & (columns < rgb.shape[1]))
+    png = png_bytes(np.dstack([patch, 255 * inside]).astype(np.uint8))
+    return f'<img alt="Magnifier" src="data:image/png;base64,{b64encode(png).decode()}"><i></i>'
+
+
+def _color_line(tree: RayTree) -> str:
+    what = "color" if tree.scene.sampling.samples == 1 else "this sample's color"
+    color = ", ".join(f"{channel:.3f}" for channel in tree.color)
+    swatch = f'<i class="rt-swatch" style="background:rgb{tree.rgb}"></i>'
+    return f"{swatch}{what} <b>({color})</b>, written as <b>{tree.rgb}</b>"

@@ -1,0 +1,134 @@
+"""Panels that are little more than a form: camera, object, scene and conventions."""
+
+import tomllib
+from contextlib import suppress
+from html import escape
+
+import ipywidgets as ipw
+
+from rt_explorer.formats.loading import load_conventions
+from rt_explorer.scene.conventions import PRESETS, Conventions
+from rt_explorer.scene.shapes import Mesh
+from rt_explorer.widgets.form import Form
+from rt_explorer.widgets.model.controls import Control, controls_of
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.panels.panel import Panel
+from rt_explorer.widgets.parts import column, heading, hint, make, offer, on_change, put
+
+# A menu of more objects than this is no use; a click on the picture reaches any of them.
+MOST_OBJECTS_LISTED = 200
+LENS = "focal_length field_of_view aperture focus_distance".split()
+AIM = "position look_at up measured_in pixel_aspect".split()
+
+
+class CameraPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._form = Form(session)
+        self.widget = self._form.widget
+
+    def show(self, state: State) -> None:
+        scene = state.scene
+        controls = [
+            *controls_of(scene, "camera", LENS),
+            Control("sampling", "Anti-aliasing", "heading"),
+            *controls_of(scene, "sampling"),
+            Control("camera", "Viewpoint", "heading"),
+            *controls_of(scene, "camera", AIM),
+        ]
+        self._form.show(scene, controls)
+
+
+class ObjectPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._menu = make(ipw.Dropdown, "rt-field", description="object")
+        on_change(self._menu, self._choose)
+        self._about, self._form = hint(), Form(session)
+        self.widget = column(self._menu, self._about, self._form.widget)
+
+    def show(self, state: State) -> None:
+        scene, placed = state.scene, state.scene.placed
+        if not placed:
+            offer(self._menu, [], None)
+            put(self._about, value="This scene has no objects.")
+            self._form.show(scene, [])
+            return
+        listed = sorted({*range(min(len(placed), MOST_OBJECTS_LISTED)), state.object})
+        offer(self._menu, [(placed[index].label, index) for index in listed], state.object)
+        shape, path = placed[state.object][:2]
+        size = f" of {shape.shape_count:,} triangles" if isinstance(shape, Mesh) else ""
+        about = f"A {shape.type_name}{size}. Click the picture to choose another."
+        put(self._about, value=escape(about))
+        controls = controls_of(scene, path)
+        while group := path.rpartition(".objects.")[0]:
+            controls.append(Control(group, f"Its group {scene.get(group).name}", "heading"))
+            controls += controls_of(scene, path := group, ["transform"])
+        self._form.show(scene, controls)
+
+    def _choose(self, index: int) -> None:
+        self.session.change(object=index, material=self.session.state.scene.placed[index].material)
+
+
+class ScenePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._form = Form(session)
+        self._typed = make(
+            ipw.Text, "rt-field", placeholder="camera.focal_length = 20", continuous_update=False
+        )
+        self.widget = column(
+            self._form.widget,
+            heading("Set any value"),
+            on_change(self._typed, self._set),
+            hint("Also beyond a slider's range. Point at a control's name to see its path."),
+        )
+
+    def show(self, state: State) -> None:
+        names = "width", "height", "max_depth", "background"
+        self._form.show(state.scene, controls_of(state.scene, "", names))
+
+    def _set(self, line: str) -> None:
+        path, _, value = (part.strip() for part in line.partition("="))
+        if path:
+            with suppress(tomllib.TOMLDecodeError):
+                value = tomllib.loads(f"value = {value}")["value"]
+            self.session.edit({path: value})
+
+
+class ConventionsPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._presets = make(ipw.Dropdown, "rt-field", description="preset")
+        self._file = make(
+            ipw.Text, "rt-field", description="from a file", placeholder="my-course.toml"
+        )
+        self._file.continuous_update = False
+        self._form = Form(session)
+        self.widget = column(
+            on_change(self._presets, self._adopt),
+            on_change(self._file, self._adopt),
+            heading("Rules"),
+            self._form.widget,
+            classes="rt-wide-labels",
+        )
+
+    def show(self, state: State) -> None:
+        conventions = state.scene.conventions
+        name = conventions.name or "default"
+        if name in PRESETS and _rules(PRESETS[name]) == _rules(conventions):
+            offer(self._presets, [(each, each) for each in PRESETS], name)
+        else:
+            own = f"{name}, changed" if name in PRESETS else name
+            offer(self._presets, [(own, ""), *((each, each) for each in PRESETS)], "")
+        self._form.show(state.scene, controls_of(state.scene, "conventions"))
+
+    def _adopt(self, name: str) -> None:
+        if name.strip():
+            with self.session.reporting():
+                self.session.edit({"conventions": load_conventions(name.strip())})
+
+
+def _rules(conventions: Conventions) -> dict[str, object]:
+    return conventions.stated_fields() | {"name": ""}

@@ -1,0 +1,112 @@
+"""Small helpers that every part of the explorer builds its widgets with."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import ipywidgets as ipw
+
+Widget = Any
+
+_unstyled: dict[type, Widget] = {}
+_this_thread = threading.local()
+
+
+def make(kind: type, classes: str = "", /, **traits: Any) -> Widget:
+    """A widget that is styled by its CSS classes alone.
+
+    Every layout and style is a widget of its own, with its own traffic, so these widgets share
+    empty ones. Never change them: pass a `layout` of your own.
+    """
+    for name in ("layout", "style"):
+        if name not in traits and (trait := getattr(kind, name, None)):
+            if trait.klass not in _unstyled or _unstyled[trait.klass].comm is None:
+                _unstyled[trait.klass] = trait.klass()
+            traits[name] = _unstyled[trait.klass]
+    return kind(_dom_classes=classes.split(), **traits)
+
+
+def row(*children: Widget, classes: str = "") -> Widget:
+    return make(ipw.Box, f"rt-row {classes}", children=children)
+
+
+def column(*children: Widget, classes: str = "") -> Widget:
+    return make(ipw.Box, f"rt-column {classes}", children=children)
+
+
+def html(markup: str = "", classes: str = "") -> Widget:
+    return make(ipw.HTML, f"rt-html {classes}", value=markup)
+
+
+def heading(text: str) -> Widget:
+    return html(escape(text), "rt-heading")
+
+
+def hint(text: str = "") -> Widget:
+    return html(escape(text), "rt-hint")
+
+
+def button(text: str, action: Callable[[], Any], tooltip: str = "", **traits: Any) -> Widget:
+    made = make(ipw.Button, "rt-button", description=text, tooltip=tooltip or text, **traits)
+    made.on_click(lambda _: action())
+    return made
+
+
+def on_change(widget: Widget, action: Callable[[Any], Any], trait: str = "value") -> Widget:
+    """Call `action` with each value that the user gives, and not with those from `put`."""
+
+    def changed(change: Any) -> None:
+        if not getattr(_this_thread, "is_showing", False):
+            action(change["new"])
+
+    widget.observe(changed, trait)
+    return widget
+
+
+def put(widget: Widget, **traits: Any) -> None:
+    """Show values in a widget, in one message, without its taking them for the user's."""
+    if changes := {name: new for name, new in traits.items() if getattr(widget, name) != new}:
+        with _showing(widget), widget.hold_trait_notifications():
+            for name, new in changes.items():
+                setattr(widget, name, new)
+
+
+def offer(widget: Widget, options: Iterable[Any], value: Any) -> None:
+    """`put` for a widget that chooses among options."""
+    options = tuple(options)
+    if (widget.options, widget.value) != (options, value):
+        with _showing(widget):
+            if widget.options != options:
+                widget.options = options
+            widget.value = value
+
+
+def set_class(widget: Widget, name: str, present: object) -> None:
+    if bool(present) != (name in widget._dom_classes):
+        (widget.add_class if present else widget.remove_class)(name)
+
+
+def set_visible(widget: Widget, visible: object) -> None:
+    set_class(widget, "rt-hidden", not visible)
+
+
+def close_all(widget: Widget) -> None:
+    """Close a widget and everything inside it."""
+    for child in getattr(widget, "children", ()):
+        close_all(child)
+    for name in ("layout", "style"):
+        if (own := getattr(widget, name, None)) and own not in _unstyled.values():
+            own.close()
+    ipw.Widget.close(widget)
+
+
+@contextmanager
+def _showing(widget: Widget) -> Iterator[None]:
+    before, _this_thread.is_showing = getattr(_this_thread, "is_showing", False), True
+    try:
+        with widget.hold_sync():
+            yield
+    finally:
+        _this_thread.is_showing = before
