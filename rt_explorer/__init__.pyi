@@ -46,3 +46,5 @@ from .scene.textures import Wood as Wood
 from .scene.transforms import Rotate as Rotate
 from .scene.transforms import Scale as Scale
 from .scene.transforms import Translate as Translate
+from .widgets.explorer import Explorer as Explorer
+from .widgets.explorer import explore as explore

@@ -9,10 +9,12 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli.inspect import inspect
+from rt_explorer.cli.launch import launch
 from rt_explorer.cli.render import render
 from rt_explorer.scene.errors import SceneError
 
 COMMANDS: list[Callable[..., Any]] = [
+    launch,
     render,
     inspect,
 ]

@@ -1,0 +1,62 @@
+"""A JupyterLab server that opens one notebook and runs it. It changes no setting of the user's."""
+
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import ChoiceLoader, DictLoader
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyterlab.labapp import LabApp
+
+from rt_explorer.scene import limits
+
+# What would cover the explorer, or take room from it.
+LEFT_OUT = ["@jupyterlab/apputils-extension:announcements", "@jupyterlab/statusbar-extension"]
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """A slider waits for each reply, which Nagle's algorithm would hold back for up to 40 ms."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()  # type: ignore[no-untyped-call]
+
+
+def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
+    """Serves on localhost, behind Jupyter's usual token, until it is interrupted."""
+    with TemporaryDirectory(prefix="rt-explorer-") as workspaces:
+        server = LabApp.initialize_server(
+            [
+                f"--ServerApp.root_dir={notebook.parent}",
+                f"--LabApp.default_url=/doc/tree/{quote(notebook.name)}",
+                f"--LabApp.workspaces_dir={workspaces}",
+                "--LabApp.expose_app_in_browser=True",
+                f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
+                "--ServerApp.allow_root=True",
+                "--ServerApp.log_level=ERROR",
+                f"--ServerApp.open_browser={open_browser}",
+                f"--LabApp.open_browser={open_browser}",
+                *([] if port is None else [f"--ServerApp.port={port}"]),
+            ]
+        )
+        settings = server.web_app.settings
+        # Uploads come through the websocket, which would close at 10 MB.
+        settings["websocket_max_message_size"] = limits.FILE_BYTES
+        settings["page_config_hook"] = lambda _, page: page | {
+            "disabledExtensions": [*page["disabledExtensions"], *LEFT_OUT],
+            "rtExplorerNotebook": notebook.name,
+        }
+        _add_to_page(settings["lab_jinja2_env"])
+        print(f"The explorer is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
+        print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)
+        server.answer_yes = True
+        server.start()
+
+
+def _add_to_page(templates: Any) -> None:
+    page = templates.loader.get_source(templates, "index.html")[0]
+    addition = files("rt_explorer.cli").joinpath("lab_page.html").read_text(encoding="utf-8")
+    changed = page.replace("</body>", f"{{% raw %}}{addition}{{% endraw %}}</body>")
+    templates.loader = ChoiceLoader([DictLoader({"index.html": changed}), templates.loader])
