@@ -36,6 +36,8 @@ def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
                 f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
                 "--ServerApp.allow_root=True",
                 "--ServerApp.log_level=ERROR",
+                "--LabApp.log_level=ERROR",
+                "--LabApp.extension_manager=readonly",
                 f"--ServerApp.open_browser={open_browser}",
                 f"--LabApp.open_browser={open_browser}",
                 *([] if port is None else [f"--ServerApp.port={port}"]),
@@ -44,10 +46,14 @@ def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
         settings = server.web_app.settings
         # Uploads come through the websocket, which would close at 10 MB.
         settings["websocket_max_message_size"] = limits.FILE_BYTES
-        settings["page_config_hook"] = lambda _, page: page | {
-            "disabledExtensions": [*page["disabledExtensions"], *LEFT_OUT],
-            "rtExplorerNotebook": notebook.name,
-        }
+        settings["page_config_hook"] = lambda _, page: (
+            page
+            | {
+                "disabledExtensions": [*page["disabledExtensions"], *LEFT_OUT],
+                "buildCheck": False,
+                "rtExplorerNotebook": notebook.name,
+            }
+        )
         _add_to_page(settings["lab_jinja2_env"])
         print(f"The explorer is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
         print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)

@@ -8,6 +8,7 @@ from typing import get_args
 
 import ipywidgets as ipw
 
+from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.formats.loading import SceneLike
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.ray_tree import RayTree
@@ -45,12 +46,13 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
         right = column(tree, details, classes="rt-right")
         set_visible(right, self._docks["tree"].builders or self._docks["details"].builders)
         styles = files("rt_explorer.widgets").joinpath("explorer.css").read_text(encoding="utf-8")
+        colors = "".join(f"--rt-{kind}:{style.color};" for kind, style in RAY_STYLES.items())
         with session.lock:
             self._follow()
             session.observers.append(self._follow)
         super().__init__(
             [
-                html(f"<style>{styles}</style>", "rt-hidden"),
+                html(f"<style>{styles}.rt-explorer{{{colors}}}</style>", "rt-hidden"),
                 self._toolbar.widget,
                 row(left, middle, right, classes="rt-body"),
             ],

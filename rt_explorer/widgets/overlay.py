@@ -19,7 +19,9 @@ class Overlay(QuietPanel):
 
     def show(self, state: State) -> None:
         put(self._marks, value="".join(_marks(state)))
-        set_class(self._lines, "rt-stale", self._lines.value and not state.same_rays(self._lines_of))
+        set_class(
+            self._lines, "rt-stale", self._lines.value and not state.same_rays(self._lines_of)
+        )
         super().show(state)
 
     def draw(self, state: State, cancel: threading.Event) -> None:

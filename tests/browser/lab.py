@@ -24,6 +24,7 @@ PICTURE = "canvas.rt-picture"
 LAUNCHER = [sys.executable, "-c", "from rt_explorer.cli.app import main; main()"]
 STOCK_LAB = [
     *(sys.executable, "-m", "jupyterlab", "--allow-root", "--LabApp.expose_app_in_browser=True"),
+    "--LabApp.extension_manager=readonly",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
@@ -117,7 +118,7 @@ KERNEL_IS_IDLE = (
 
 
 def as_json(expression):
-    return f"__import__('json').dumps({expression}).encode().hex()"
+    return f"__import__('json').dumps(({expression})).encode().hex()"
 
 
 def from_reply(reply):

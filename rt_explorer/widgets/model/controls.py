@@ -72,7 +72,9 @@ def controls_at(scene: Scene, path: str) -> Iterator[Control]:
         yield from _transform_controls(scene, control)
     elif parameter.name == "shader" and value:
         yield replace(control, kind="heading", label=f"shader: {value.name}")
-        yield from _indented(_shader_control(scene, f"{path}.parameters.{name}") for name in value.parameters)
+        yield from _indented(
+            _shader_control(scene, f"{path}.parameters.{name}") for name in value.parameters
+        )
     elif isinstance(value, Value):
         if choices:
             yield replace(control, kind="variant", choices=choices)
@@ -168,7 +170,7 @@ def _range_for(scene: Scene, parameter: Parameter, path: str) -> Slider:
         kind = parameter_at(scene, path.rpartition(".")[0]).kind
     if kind == "point":
         distance = math.hypot(*scene.camera.position) + scene.camera.sharp_distance
-        reach = 2.0 ** math.ceil(math.log2(max(distance / 2, 8 * (distance >= 1))))
+        reach = 2.0 ** math.ceil(math.log2(max(distance, 8 * (distance >= 1))))
         return Slider(-reach, reach)
     return Slider(-1, 1) if kind == "direction" else UNIT
 

@@ -31,41 +31,43 @@ def _rules(scene: Scene, holder: object, path: str) -> Iterator[Rule]:
     no_bounce = no_glass and all(_black(material.mirror) for material in materials)
     match holder:
         case Scene():
-            yield no_bounce, "max_depth", "nothing mirrors or transmits"
+            yield no_bounce, "max_depth", "no mirror or glass"
         case Camera():
-            yield not holder.aperture, "focus_distance", "the aperture is 0, so all is sharp"
+            yield not holder.aperture, "focus_distance", "aperture is 0"
         case Sampling():
-            yield holder.samples == 1, "pattern", "there is one sample a pixel"
+            yield holder.samples == 1, "pattern", "samples is 1"
         case Light():
             aim = "position look_at angle softness across along radius samples falloff"
             aim += " toward azimuth elevation"
-            yield not holder.strength, f"color {aim}", "the light's strength is 0"
+            yield not holder.strength, f"color {aim}", "strength is 0"
             yield not any(holder.color), f"strength {aim}", "the light is black"
             if isinstance(holder, DirectionalLight):
-                yield abs(holder.elevation) > 89.99, "azimuth", "the light is on the y axis"
+                yield abs(holder.elevation) > 89.99, "azimuth", "elevation is ±90°"
         case Material():
             yield from _material_rules(scene, holder, path.removeprefix("materials."))
         case Conventions():
             placed = any(isinstance(light, PlacedLight) for light in scene.lights)
-            yield not placed, "falloff", "no light has a position"
+            yield not placed, "falloff", "no light has a place"
             yield no_glass, "media total_internal_reflection", "nothing transmits"
-            yield no_bounce, "reflections weight_cutoff", "nothing mirrors or transmits"
+            yield no_bounce, "reflections weight_cutoff", "no mirror or glass"
             dull = all(_black(material.specular) for material in materials)
             yield dull, "highlight clamp_specular", "nothing is specular"
 
 
 def _material_rules(scene: Scene, material: Material, name: str) -> Iterator[Rule]:
-    used = name in scene.objects.materials or (None in scene.objects.materials and name == "default")
-    yield not used, " ".join(Material.model_fields), "no object has this material"
+    used = name in scene.objects.materials or (
+        None in scene.objects.materials and name == "default"
+    )
+    yield not used, " ".join(Material.model_fields), "no object uses it"
     if scene.conventions.reflections == "mixed":
         mirror, transmit = material.mirror, material.transmit
         if isinstance(mirror, tuple) and isinstance(transmit, tuple):
             least = min(map(sum, zip(mirror, transmit, strict=True)))
-            yield least >= 1 - SHARE_ROUNDING, PHONG_TERMS, "mirror + transmit is 1: none absorbed"
+            yield least >= 1 - SHARE_ROUNDING, PHONG_TERMS, "mirror + transmit is 1"
     yield not scene.lights, "diffuse specular shininess", "there is no light"
     yield _black(material.specular) and not material.shader, "shininess", "specular is 0"
     yield not material.transmits, "ior fresnel absorption", "transmit is 0"
-    yield not scene.max_depth, "ior fresnel", "depth is 0, so no ray refracts"
+    yield not scene.max_depth, "ior fresnel", "depth is 0"
 
 
 def _black(paint: Paint) -> bool:

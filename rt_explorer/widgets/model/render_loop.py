@@ -68,9 +68,7 @@ class RenderLoop:
             self._loaded = True
         other = state.other
         sides = [state, other] if other else [state]
-        self._finished = [
-            done for done in self._finished if any(map(done.state.same_side, sides))
-        ]
+        self._finished = [done for done in self._finished if any(map(done.state.same_side, sides))]
         passes = [self._finished_pass(side) or self._first_pass(side, cancel) for side in sides]
         self._show(state, passes, moving=True)
         if cancel.wait(QUIET):

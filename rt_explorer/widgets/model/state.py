@@ -72,10 +72,10 @@ class State:
         return self.scene.width, self.scene.height
 
     def selection(self, tree: RayTree) -> dict[str, int | None]:
-        """The selected ray and the last one shown, as figures take them. A tree can shrink under
+        """The selected ray and how many are shown, as figures take them. A tree can shrink under
         a slider, and lose the ray that was selected."""
         ray = self.ray if self.ray is not None and self.ray < len(tree.rays) else None
-        return {"selected": ray, "upto": ray if self.stepping else None}
+        return {"selected": ray, "upto": ray + 1 if self.stepping and ray is not None else None}
 
     def same_rays(self, other: "State") -> bool:
         # Scenes are compared by identity: looking through a mesh would cost more than tracing it.

@@ -33,8 +33,17 @@ from rt_explorer.widgets.parts import (
     set_visible,
 )
 
-MAIN_COEFFICIENTS = "shader ambient diffuse specular shininess mirror transmit ior".split()
-MORE_COEFFICIENTS = "fresnel absorption emission bump displacement".split()
+MAIN_COEFFICIENTS = [
+    "shader",
+    "ambient",
+    "diffuse",
+    "specular",
+    "shininess",
+    "mirror",
+    "transmit",
+    "ior",
+]
+MORE_COEFFICIENTS = ["fresnel", "absorption", "emission", "bump", "displacement"]
 
 
 class MainPanel(Panel):

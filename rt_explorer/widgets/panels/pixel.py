@@ -30,6 +30,7 @@ from rt_explorer.widgets.parts import (
 # The magnifier shows this many pixels on each side of the pinned one.
 REACH = 5
 SECONDS_A_RAY = 0.8
+ALL_RAYS = -1
 HOW_TO_PIN = "Click the picture to pin a pixel, or type its place. Arrow keys then move the pin."
 
 
@@ -50,7 +51,7 @@ class PixelPanel(QuietPanel):
         self._color = html(HOW_TO_PIN, "rt-hint rt-pixel-color")
         self._play = button("Play", self._toggle_play, "Show the rays in the order traced")
         self._rays = make(ipw.Dropdown, "rt-field", tooltip="The selected ray")
-        on_change(self._rays, lambda ray: session.change(ray=ray, stepping=False))
+        on_change(self._rays, self._choose_ray)
         self._over = make(ipw.Checkbox, "rt-switch", description="on picture", indent=False)
         on_change(self._over, lambda on: session.change(rays_on_picture=on))
         self._stepper = row(
@@ -88,17 +89,17 @@ class PixelPanel(QuietPanel):
         if finished.state.same_picture(state):
             put(self._magnifier, value=_magnified(finished.rgb, (tree.x, tree.y)))
         put(self._color, value=_color_line(tree))
-        ray, choices = state.selection(tree)["selected"], ray_choices(tree)
-        if ray is not None and all(number != ray for _, number in choices):
-            choices.append((f"{ray} {tree.rays[ray].kind}", ray))
-        offer(self._rays, [(f"All {len(tree.rays):,} rays", None), *choices], ray)
-        if ray is None:
-            put(self._rays, index=0)
+        ray = state.selection(tree)["selected"]
+        choices = [(f"All {len(tree.rays):,} rays", ALL_RAYS), *ray_choices(tree, ray)]
+        offer(self._rays, choices, ALL_RAYS if ray is None else ray)
 
     def close(self) -> None:
         self._player.cancel()
         self._player.wait()
         super().close()
+
+    def _choose_ray(self, ray: int) -> None:
+        self.session.change(ray=None if ray == ALL_RAYS else ray, stepping=False)
 
     def _choose_sample(self, sample: int) -> None:
         self.session.change(sample=max(sample, 0), ray=None)

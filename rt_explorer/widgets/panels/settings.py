@@ -18,8 +18,8 @@ from rt_explorer.widgets.parts import column, heading, hint, make, offer, on_cha
 
 # A menu of more objects than this is no use; a click on the picture reaches any of them.
 MOST_OBJECTS_LISTED = 200
-LENS = "focal_length field_of_view aperture focus_distance".split()
-AIM = "position look_at up measured_in pixel_aspect".split()
+LENS = ["focal_length", "field_of_view", "aperture", "focus_distance"]
+AIM = ["position", "look_at", "up", "measured_in", "pixel_aspect"]
 
 
 class CameraPanel(Panel):

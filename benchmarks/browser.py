@@ -1,0 +1,212 @@
+"""How the explorer feels in Chromium, beside `interact` and `imshow` on the same renderer.
+
+    python -m benchmarks.browser                 drags, clicks, start-up and memory
+    python -m benchmarks.browser --lecture 30    a scripted lecture of 30 minutes
+
+The mouse moves once for each frame of a 60 Hz screen, so 60 pictures a second is the most there can
+be. A picture counts if it shows a newer input than the one before. Its latency runs from that
+input's mouse event to its being drawn in the page.
+"""
+
+import argparse
+import os
+import time
+from contextlib import contextmanager
+from itertools import count, cycle, product
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.in_browser.chromium import open_page
+from tests.browser.lab import KERNEL_IS_IDLE, LAUNCHER, STOCK_LAB, serving, until, write_notebook
+
+DATA = Path(os.environ.get("RT_EXPLORER_DATA", Path(__file__).parents[2] / "shared" / "data"))
+DRAGON = DATA / "cse167" / "scenes" / "scene7.test"
+GESTURES = "slider", "orbit", "move"
+CLICKS = (320, 300), (250, 240), (400, 250), (330, 220), (300, 380)
+SETUP = "import rt_explorer as rt; from benchmarks.in_browser import kernel"
+
+
+@contextmanager
+def launched(page, **environment):
+    """Also gives the seconds from the command to the first picture."""
+    with TemporaryDirectory() as folder:
+        started = time.time()
+        with serving(LAUNCHER, folder, **environment) as server:
+            page.send("Page.navigate", url=server.url())
+            yield server, first_picture(page) - started
+            leave(page)
+
+
+@contextmanager
+def stock(page, cell):
+    """Also gives the time at which the cell was run."""
+    with TemporaryDirectory() as folder, serving(STOCK_LAB, folder) as server:
+        write_notebook(Path(folder, "bench.ipynb"), cell)
+        page.send("Page.navigate", url=server.url("lab/tree/bench.ipynb"))
+        until(lambda: page.js(KERNEL_IS_IDLE))
+        started = time.time()
+        page.js("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+        yield server, started
+        leave(page)
+
+
+def leave(page):
+    page.send("Page.navigate", url="about:blank")
+    until(lambda: page.js("location.href == 'about:blank'"))
+
+
+def first_picture(page):
+    return until(lambda: page.js("window.bench?.firstPicture"), "the first picture") / 1000
+
+
+def settle(page):
+    page.python(after="explorer.frame")
+    page.js("bench.rest(bench.figures, 300)")
+
+
+def timed(page, drag, seconds, rest):
+    """Pictures a second, and their median latency in milliseconds."""
+    page.python("kernel.answers()")
+    moves = page.js(drag)
+    rest()
+    answers = page.python("kernel.answers()")
+    until(lambda: page.js("bench.landed.length") >= len(answers), "every picture to land")
+    landed = page.js("bench.landed")
+    assert len(landed) == len(answers), f"{len(answers)} pictures sent, {len(landed)} landed"
+    first_shown = {cause: at for at, cause in zip(landed[::-1], answers[::-1], strict=True)}
+    first_shown.pop(None, None)
+    latencies = [
+        at - min(moves, key=lambda move: abs(move[1] - cause))[0]
+        for cause, at in first_shown.items()
+    ]
+    during = sum(at <= moves[-1][0] for at in first_shown.values())
+    return f"{during / seconds:.1f} | {median(latencies):.0f}"
+
+
+def drag_explorer(page, gesture, grip, seconds):
+    if gesture == "slider":
+        drag = f"bench.dragSlider('focal length', 0.25, {seconds})"
+    else:
+        drag = f"bench.dragPicture({grip[0]}, {grip[1]}, 160, {seconds})"
+    return timed(page, drag, seconds, lambda: page.python(after="explorer.frame"))
+
+
+def measure_explorer(page, server, where, scenes, seconds):
+    page.python(after=f"{SETUP}; kernel.watch(explorer)")
+    notes = []
+    for name, source in scenes.items():
+        grip = page.python("kernel.grip(explorer.scene)", f"explorer.scene = {source!r}")
+        for gesture, pinned in product(GESTURES, (False, True)):
+            tool, pin = "move" if gesture == "move" else "orbit", tuple(grip) if pinned else None
+            start = f"scene=explorer.session.opened, tool={tool!r}, pin={pin}"
+            page.python(after=f"explorer.session.change({start})")
+            settle(page)
+            figures = drag_explorer(page, gesture, grip, seconds)
+            print(f"| {where} | {name} | {gesture} | {'yes' if pinned else 'no'} | {figures} |")
+        page.python(after="explorer.session.reset(); explorer.session.change(tool='orbit')")
+        settle(page)
+        clicks = [page.js(f"bench.click({x}, {y})") or float("inf") for x, y in CLICKS]
+        megabytes = server.kernels()[0].memory_info().rss / 1e6
+        notes.append(
+            f"{where}, {name}: click to panels {median(clicks):.0f} ms (slowest {max(clicks):.0f});"
+            f" kernel {megabytes:.0f} MB"
+        )
+    return notes
+
+
+def measure_baseline(page, scenes, seconds):
+    cell = f"{SETUP}\nchoose = kernel.baseline({{n: rt.load(s) for n, s in {scenes!r}.items()}})"
+    with stock(page, cell):
+        until(lambda: page.js("bench.landed.length"))
+        for (name, gesture), way in zip(product(scenes, GESTURES), cycle((0.4, -0.4))):
+            page.python(after=f"choose({name!r}, {gesture!r})")
+            drag = f"bench.dragSlider('value', {way}, {seconds})"
+            figures = timed(page, drag, seconds, lambda: page.js("bench.rest(bench.landed, 700)"))
+            print(f"| interact and imshow | {name} | {gesture} | | {figures} |")
+
+
+def compare(page, scenes, seconds, parts):
+    print("| shown by | scene | drag | pinned | pictures a second | latency, ms |")
+    print("|---|---|---|---|---|---|")
+    notes = []
+    if "launcher" in parts:
+        with launched(page) as (server, waited):
+            notes.append(f"launcher: first picture {waited:.1f} s after the command, warm cache")
+            notes += measure_explorer(page, server, "launcher", scenes, seconds)
+    if "stock" in parts:
+        cell = "import rt_explorer as rt\nexplorer = rt.explore()\nexplorer"
+        with stock(page, cell) as (server, started):
+            waited = first_picture(page) - started
+            notes.append(f"stock server: first picture {waited:.1f} s after the cell, warm cache")
+            notes += measure_explorer(page, server, "stock server", scenes, seconds)
+    if "interact" in parts:
+        measure_baseline(page, scenes, seconds)
+    if "cold" in parts:
+        with TemporaryDirectory() as cache, launched(page, RT_EXPLORER_CACHE=cache) as (_, waited):
+            notes.append(f"launcher: first picture {waited:.1f} s after the command, empty cache")
+    print("", *notes, sep="\n")
+
+
+def lecture(page, scenes, minutes):
+    """Each round opens a scene, brings up two panels, drags, clicks and undoes."""
+    with launched(page) as (server, _):
+        page.python(after=f"{SETUP}; from rt_explorer.widgets.panels.table import PANELS")
+        shipped = page.python("list(rt.shipped_scenes())")
+        sources, panels = (
+            cycle(dict.fromkeys([*scenes.values(), *shipped])),
+            page.python("[*PANELS]"),
+        )
+        print("| minute | rounds | kernel, MB | threads | widgets | browser, MB |")
+        print("|---|---|---|---|---|---|")
+        started, due = time.monotonic(), 0.0
+        for rounds in count(1):
+            page.python(after=f"explorer.scene = {next(sources)!r}; explorer.open_panel('main')")
+            page.js("bench.rest(bench.landed, 100)")
+            page.js("bench.dragSlider('focal length', 0.15, 1)")
+            for panel in (panels[2 * rounds % len(panels)], panels[(2 * rounds + 1) % len(panels)]):
+                page.python(after=f"explorer.open_panel({panel!r})")
+            page.js("bench.dragPicture(100, 100, 80, 1)")
+            page.python(after="explorer.open_panel('geometry')")
+            page.js("bench.click({}, {})".format(*CLICKS[rounds % len(CLICKS)]))
+            page.python(after="explorer.session.undo()")
+            if (minute := (time.monotonic() - started) / 60) >= due:
+                settle(page)
+                census = page.python("kernel.census()")
+                print(
+                    f"| {minute:.1f} | {rounds} | {server.kernels()[0].memory_info().rss / 1e6:.0f}"
+                    f" | {census['threads']} | {census['widgets']} | {page.megabytes():.0f} |",
+                    flush=True,
+                )
+                if minute >= minutes:
+                    return
+                due = min(due + minutes / 10, minutes)
+
+
+def main():
+    parts = ["launcher", "stock", "interact", "cold"]
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--seconds", type=float, default=2, help="the length of each drag")
+    parser.add_argument("--lecture", type=float, metavar="MINUTES")
+    given = parser.parse_args()
+    scenes = {"default": "default"}
+    if DRAGON.exists():
+        scenes["dragon"] = str(DRAGON.resolve())
+    else:
+        print(f"No dragon at {DRAGON}; set RT_EXPLORER_DATA.\n")
+
+    from rt_explorer.rendering.render import warm_up
+
+    warm_up()
+    with open_page() as page:
+        if given.lecture:
+            lecture(page, scenes, given.lecture)
+        else:
+            compare(page, scenes, given.seconds, given.only)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""One explorer, opened by the launcher with no click. Each test starts from the default scene."""
+
+import numpy as np
+import pytest
+
+import rt_explorer as rt
+from tests.browser.lab import LAPTOP, until
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def lab(launched):
+    launched.explorer().wait_for()
+    launched.python(after="explorer.scene = 'default'; explorer.open_panel('main')")
+    launched.wait_for_picture(rt.render("default").rgb)
+    return launched
+
+
+def pixel_on_glass(scene):
+    pixels = ((x, y) for y in range(200, 400, 20) for x in range(200, 600, 20))
+    return next(p for p in pixels if (hit := rt.inspect(scene, *p).root.hit) and hit.snell)
+
+
+def test_a_drag_a_click_and_a_reload(lab):
+    lab.drag_slider("focal length", to=0.5)
+    # Halfway along a logarithmic slider from 0.2 to 8.
+    lab.wait_for("abs(explorer.scene.camera.focal_length - 1.265) < 0.04")
+    scene = rt.load("default").set(
+        "camera.focal_length", lab.python("explorer.scene.camera.focal_length")
+    )
+    lab.wait_for_picture(rt.render(scene).rgb)
+
+    x, y = pixel_on_glass(scene)
+    lab.click_pixel(x, y)
+    assert lab.wait_for("explorer.tree and explorer.tree.to_dict()") == (
+        rt.inspect(scene, x, y).to_dict()
+    )
+    lab.explorer().get_by_text(str(rt.inspect(scene, x, y).rgb)).wait_for()
+    until(lambda: lab.explorer().locator(".rt-figure > img:visible").count() == 2)
+    for part in (lab.slider("refraction index"), *lab.explorer().locator("canvas:visible").all()):
+        box = part.bounding_box()
+        assert 0 <= box["y"] < box["y"] + box["height"] <= LAPTOP["height"]
+        assert 0 <= box["x"] < box["x"] + box["width"] <= LAPTOP["width"]
+
+    lab.page.reload()
+    lab.wait_for_picture(rt.render(scene).rgb)
+    lab.press("Undo")
+    lab.wait_for_picture(rt.render("default").rgb)
+
+
+def test_a_one_pixel_checkerboard_arrives_exactly(lab):
+    # At distance 1 and focal length 1, each of 64 pixels covers one square.
+    lab.python(
+        after="""
+checker = rt.Checker(first=(1, 0, 1), second=(0, 1, 0), size=1 / 64)
+wall = rt.Plane(point=(0, 0, -1), normal=(0, 0, 1), material=rt.Material(emission=checker))
+explorer.scene = rt.Scene(width=64, height=48, objects=[wall])"""
+    )
+    odd = np.indices((48, 64)).sum(axis=0)[..., None] % 2
+    boards = [np.where(odd == side, (255, 0, 255), (0, 255, 0)) for side in (0, 1)]
+    until(lambda: any(np.array_equal(lab.pixels(), board) for board in boards))
+
+
+def test_showing_a_scenes_values_does_not_change_them(lab):
+    odd = "{'camera.focal_length': 1.23456789, 'materials.glass.ior': 1.3330001}"
+    lab.python(after=f"explorer.scene = given = explorer.scene.update({odd})")
+    lab.slider("refraction index").get_by_text("1.33").wait_for()
+    lab.press("Camera")
+    lab.slider("field of view").wait_for()
+    assert lab.python("explorer.scene is given")
+
+
+def test_dragging_orbits_and_arrow_keys_move_the_pin(lab):
+    lab.drag(lab.place_of(100, 100), lab.place_of(200, 100))
+    lab.wait_for("explorer.scene.camera.position[0] < -3")
+    lab.click_pixel(300, 200)
+    lab.page.keyboard.press("ArrowRight")
+    lab.wait_for("explorer.session.state.pin == (301, 200)")
+
+
+def test_a_ray_is_selected_in_the_tree_and_the_diagram_turns(lab):
+    lab.click_pixel(*pixel_on_glass(rt.load("default")))
+    until(lambda: lab.explorer().locator(".rt-figure > img:visible").count() == 2)
+    x, y = lab.wait_for(
+        "next([x, y] for x in range(0, 390, 3) for y in range(0, 260, 3) if all("
+        "explorer.open_panel('tree').diagram.ray_at(x + d, y + d) == 2 for d in (-2, 2)))"
+    )
+    box = lab.explorer().locator(".rt-diagram-tree canvas").bounding_box()
+    lab.page.mouse.click(box["x"] + x * box["width"] / 390, box["y"] + y * box["height"] / 260)
+    lab.wait_for("explorer.session.state.ray == 2")
+
+    diagram = lab.explorer().locator(".rt-diagram-geometry img")
+    box = diagram.bounding_box()
+    lab.drag((box["x"] + 100, box["y"] + 100), (box["x"] + 200, box["y"] + 120))
+    lab.press("Best view")
+    lab.wait_for("explorer.session.state.turn is None and explorer.session.state.ray == 2")
+
+
+def test_an_uploaded_mesh_opens_with_its_material(lab, tmp_path):
+    obj, mtl = tmp_path / "flag.obj", tmp_path / "flag.mtl"
+    obj.write_text("mtllib flag.mtl\nusemtl green\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    mtl.write_text("newmtl green\nKd 0 1 0\n")
+    lab.press("Open…")
+    with lab.page.expect_file_chooser() as chooser:
+        lab.explorer().locator(".widget-upload:visible").click()
+    chooser.value.set_files([obj, mtl])
+    lab.wait_for_picture(rt.render(obj).rgb)

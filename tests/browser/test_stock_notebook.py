@@ -1,0 +1,38 @@
+"""Explorers in a notebook of the user's own, on JupyterLab as it comes."""
+
+import pytest
+
+import rt_explorer as rt
+
+pytestmark = pytest.mark.browser
+
+FIRST = """
+import threading, ipywidgets, rt_explorer as rt
+small = rt.load("default").replace(width=160, height=120)
+first = rt.explore(small, controls=["max_depth"], panels=[])
+first"""
+SECOND = """
+second = rt.explore(small.set("max_depth", 1), panels=[])
+second"""
+WIDGETS = "len(ipywidgets.widgets.widget._instances)"
+THREADS = "[each.name for each in threading.enumerate() if each.name.startswith('rt-explorer')]"
+
+
+def test_two_explorers_keep_apart_and_a_cell_run_again_leaves_nothing_behind(notebook):
+    small = rt.load("default").replace(width=160, height=120)
+    pictures = {depth: rt.render(small.set("max_depth", depth)).rgb for depth in (0, 1, 5)}
+    lab = notebook(FIRST, SECOND)
+    lab.wait_for_picture(pictures[1], which=1)
+    lab.wait_for_picture(pictures[5], which=0)
+    lab.drag_slider("depth", to=0, which=0)
+    lab.wait_for_picture(pictures[0], which=0)
+    lab.wait_for_picture(pictures[1], which=1)
+
+    widgets = lab.python(WIDGETS)
+    for_hours = "{'width': 2000, 'height': 2000, 'sampling.samples': 4096}"
+    lab.python(after=f"first.scene = small.update({for_hours})")
+    lab.explorer().get_by_text("Stop").wait_for()
+    lab.command("notebook:run-all-cells")
+    lab.wait_for_picture(pictures[5], which=0)
+    lab.wait_for(f"not {THREADS}")
+    assert lab.python(WIDGETS) == widgets

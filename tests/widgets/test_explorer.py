@@ -1,0 +1,224 @@
+import json
+import subprocess
+import sys
+import threading
+
+import ipywidgets as ipw
+import numpy as np
+import pytest
+from PIL import Image
+
+import rt_explorer as rt
+from rt_explorer.formats.loading import shipped_scenes
+from rt_explorer.widgets.model import passes
+from rt_explorer.widgets.model.controls import controls_of
+from rt_explorer.widgets.model.variants import variants
+from rt_explorer.widgets.panels.table import PANELS
+from tests.widgets.finding import named, rest, text_of, visible
+
+
+def widget_count():
+    return len(ipw.widgets.widget._instances)
+
+
+def test_the_state_and_the_render_loop_load_no_widgets():
+    modules = "session", "render_loop", "pointer", "controls"
+    code = "".join(f"import rt_explorer.widgets.model.{name};" for name in modules)
+    code += "import sys; sys.exit(bool({'ipywidgets', 'matplotlib'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_slider_changes_the_scene_and_the_frame_follows(explore, scene):
+    explorer = explore(scene)
+    named(explorer, "refraction index").value = 1.333
+    assert explorer.scene == scene.set("materials.glass.ior", 1.333)
+    assert np.array_equal(explorer.frame.rgb, rt.render(explorer.scene).rgb)
+
+
+def test_assigning_a_scene_moves_the_sliders_even_past_their_ends(explore, scene):
+    explorer = explore(scene)
+    explorer.scene = changed = scene.update({"camera.focal_length": 50, "lights.0.azimuth": -30})
+    assert named(explorer, "focal length").value == pytest.approx(50)
+    assert named(explorer, "azimuth").value == pytest.approx(-30)
+    assert explorer.scene is changed
+
+
+def test_the_browsers_echo_of_an_old_value_changes_nothing(explore, scene):
+    explorer = explore(scene)
+    for ior in (1.2, 1.7):
+        explorer.scene = scene.set("materials.glass.ior", ior)
+    slider = named(explorer, "refraction index")
+    slider.value = 1.2 + 1e-15
+    assert (explorer.scene.materials["glass"].ior, slider.value) == (1.7, 1.7)
+
+
+def test_a_colors_slider_keeps_its_hue_through_black(explore, scene):
+    explorer = explore(scene)
+    explorer.pin(56, 24)
+    for level in (0, 0.4):
+        named(explorer, "diffuse").value = level
+    assert explorer.scene.materials["red"].diffuse == pytest.approx((0.4, 0.1, 0.05))
+
+
+def test_a_color_takes_red_green_and_blue_numbers(explore, scene):
+    explorer = explore(scene, controls=["lights.0.color"])
+    next(each for each in visible(explorer) if "rt-fold" in each._dom_classes).value = True
+    named(explorer, "G").value = 0.25
+    assert explorer.scene.lights[0].color == (1, 0.25, 1)
+
+
+def test_the_bar_and_the_reasons_follow_the_selected_material(explore, scene):
+    explorer = explore(scene)
+    assert "absorbed 0.10" in text_of(explorer)
+    assert "transmit is 0" not in text_of(explorer)
+    explorer.pin(56, 24)
+    assert "absorbed 1.00" in text_of(explorer)
+    assert "no effect: transmit is 0" in text_of(explorer)
+
+
+def test_the_tree_follows_the_sliders(explore, scene):
+    explorer = explore(scene)
+    assert explorer.tree is None
+    explorer.pin(32, 24)
+    assert explorer.tree.root.t == pytest.approx(4, abs=1e-4)
+    named(explorer, "depth").value = 0
+    assert {ray.kind for ray in explorer.tree.rays} == {"eye", "shadow"}
+
+
+def test_stepping_shows_the_rays_in_the_order_traced(explore, scene):
+    explorer = explore(scene, panels=["pixel"])
+    explorer.pin(32, 24)
+    for _ in range(3):
+        named(explorer, "›").click()
+    assert explorer.session.state.selection(explorer.tree) == {"selected": 2, "upto": 3}
+
+
+def test_only_the_chosen_controls_and_panels_are_there(explore, scene):
+    explorer = explore(scene, controls=["materials.glass.ior", "lights.1.position.y"], panels=[])
+    sliders = [each for each in visible(explorer) if "rt-dial" in each._dom_classes]
+    assert [each.description for each in sliders] == ["refraction index", "y"]
+    sliders[1].value = 2
+    assert explorer.scene.lights[1].position == (0, 2, 0)
+    assert "Click a pixel" not in text_of(explorer)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"controls": ["camera.focal_lenght"]}, 'did you mean "focal_length"'),
+        ({"controls": ["lights"]}, "has no control"),
+        ({"panels": ["tre"]}, 'did you mean "tree"'),
+    ],
+)
+def test_a_misspelt_choice_is_refused_by_name(scene, options, message):
+    with pytest.raises(rt.SceneError, match=message):
+        rt.explore(scene, **options)
+
+
+def test_every_texture_relief_and_background_can_be_chosen_and_then_has_controls(explore, scene):
+    explorer = explore(scene, controls=["materials.red", "background"], panels=[])
+    for path in ("materials.red.diffuse", "materials.red.displacement", "background"):
+        for name, make in variants(explorer.scene, path).items():
+            explorer.session.edit({path: make()})
+            assert not explorer.session.notice.text, name
+    for label in ("repeat", "height", "detail", "octaves"):
+        assert named(explorer, label)
+
+
+@pytest.mark.parametrize("name", shipped_scenes())
+def test_every_part_of_a_shipped_scene_has_controls(explore, name):
+    scene = rt.load(name).replace(width=16, height=12)
+    paths = [f"materials.{each}" for each in scene.materials]
+    paths += [f"lights.{index}" for index in range(len(scene.lights))]
+    paths += {type(each.shape): each.path for each in scene.placed}.values()
+    assert all(controls_of(scene, path) for path in paths)
+    explore(scene, controls=paths, panels=[])
+
+
+def test_every_panel_draws_and_a_second_visit_makes_no_widgets(explore, scene):
+    explorer = explore(scene)
+
+    def tour():
+        for opened, pixel in (scene, (32, 24)), (scene.replace(lights=(), objects=()), (1, 1)):
+            explorer.scene = opened
+            explorer.pin(*pixel)
+            for name in PANELS:
+                explorer.open_panel(name)
+                rest()
+                assert explorer.session.notice.level != "error", (name, explorer.session.notice)
+
+    tour()
+    after_one = widget_count()
+    tour()
+    assert widget_count() == after_one
+
+
+def test_closing_leaves_no_widgets_and_no_threads(explore, scene):
+    explore(scene).close()
+    widgets, threads = widget_count(), set(threading.enumerate())
+    explorer = explore(scene.update({"width": 2000, "height": 2000, "sampling.samples": 4096}))
+    explorer.pin(1000, 1000)
+    explorer.close()
+    assert widget_count() == widgets
+    assert set(threading.enumerate()) <= threads
+
+
+def test_a_render_error_shows_and_the_last_good_picture_stays(explore, scene, monkeypatch):
+    def fail(*_, **__):
+        raise MemoryError("no room for <the> picture")
+
+    explorer = explore(scene, panels=[])
+    good = explorer.frame
+    monkeypatch.setattr(passes, "coarse", fail)
+    named(explorer, "depth").value = 1
+    rest()
+    assert "no room for &lt;the&gt; picture" in text_of(explorer)
+    assert explorer.session.finished.frame is good
+    monkeypatch.undo()
+    named(explorer, "depth").value = 2
+    rest()
+    assert "no room" not in text_of(explorer)
+    assert explorer.session.finished.state.scene.max_depth == 2
+
+
+def save_as(explorer, what, name):
+    named(explorer, "Save…").click()
+    named(explorer, "Save").value = what
+    named(explorer, "as").value = name
+    named(explorer, "Save", nth=1).click()
+
+
+def test_the_scene_the_picture_the_rays_and_a_figure_are_saved(
+    explore, scene, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    explorer = explore(scene, panels=[])
+    explorer.pin(32, 24)
+    rest()
+    save_as(explorer, "the scene", "a.toml")
+    save_as(explorer, "the picture", "a.png")
+    save_as(explorer, "the pixel's rays", "a.json")
+    save_as(explorer, "the ray tree figure", "a.pdf")
+    assert rt.load("a.toml") == scene
+    assert np.array_equal(Image.open("a.png"), rt.render(scene).rgb)
+    assert json.loads((tmp_path / "a.json").read_text())["t"] == pytest.approx(4, abs=1e-4)
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_file_is_replaced_only_when_asked_twice(explore, scene, tmp_path):
+    (file := tmp_path / "mine.toml").write_text("version = 1")
+    explorer = explore(scene, panels=[])
+    save_as(explorer, "the scene", str(file))
+    assert file.read_text() == "version = 1"
+    named(explorer, "Save", nth=1).click()
+    assert rt.load(file) == scene
+
+
+def test_a_broken_file_is_named_and_the_scene_stays(explore, scene, tmp_path):
+    (file := tmp_path / "room.test").write_text("size 8 8\ntranlsate 1 2 3\n")
+    explorer = explore(scene, panels=[])
+    named(explorer, "Open…").click()
+    next(each for each in visible(explorer) if isinstance(each, ipw.Combobox)).value = str(file)
+    named(explorer, "Open").click()
+    assert "room.test, line 2" in text_of(explorer)
+    assert explorer.scene is scene
