@@ -14,7 +14,7 @@ from rt_explorer.cli import options
 from rt_explorer.files import shipped
 from rt_explorer.scene.errors import SceneError, unknown
 
-COMPILE = "from rt_explorer.rendering.render import warm_up; warm_up()"
+COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
 SHIPPED_CALL = "explorer = rt.explore()"
 
 
@@ -42,16 +42,15 @@ def launch(
         name, notebook = _lesson_notebook(lesson)
     copy = copy_notebook(notebook, name, _writable_folder())
 
-    from rt_explorer.cli.lab_server import serve
-    from rt_explorer.rendering.render import tracer_is_cached
-
-    compiler = None if tracer_is_cached() else subprocess.Popen([sys.executable, "-c", COMPILE])
+    # -P keeps the user's own files from standing in for modules.
+    compiler = subprocess.Popen([sys.executable, "-P", "-c", COMPILE], stderr=subprocess.DEVNULL)
     try:
+        from rt_explorer.cli.lab_server import serve
+
         serve(copy, port, browser)
     finally:
-        if compiler:
-            compiler.kill()
-            compiler.wait()
+        compiler.kill()
+        compiler.wait()
 
 
 def copy_notebook(notebook: dict[str, Any], name: str, folder: Path) -> Path:
@@ -83,12 +82,13 @@ def _explorer_notebook(
 ) -> tuple[str, dict[str, Any]]:
     """The scene is opened here first, so that a fault in it is told at the command line."""
     from rt_explorer.formats.loading import load
+    from rt_explorer.formats.settings import parse_setting
 
     options.open_scene(source, settings, conventions, shaders=shaders)
     lines = [f"import runpy\nrunpy.run_path({_located(shaders)!r})"] if shaders else []
     opened = load(source) if settings else None
     changes = [
-        "{!r}: {!r}".format(*options.parse_setting(opened, each)) for each in settings if opened
+        "{!r}: {!r}".format(*parse_setting(opened, each)) for each in settings if opened
     ]
     if conventions:
         changes.append(f"'conventions': rt.load_conventions({_located(conventions)!r})")

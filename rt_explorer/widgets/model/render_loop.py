@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from rt_explorer.rendering.render import tracer_is_cached, warm_up
+from rt_explorer.rendering.render import prepared, tracer_is_cached, warm_up
 from rt_explorer.rendering.workers import Cancelled
 from rt_explorer.widgets.model.passes import Pass, full_passes, rough_pass, wiped
 from rt_explorer.widgets.model.state import State
@@ -93,10 +93,8 @@ class RenderLoop:
         return next((done for done in self._finished if done.state.same_side(side)), None)
 
     def _first_pass(self, side: State, cancel: threading.Event) -> Pass:
-        last = self.shown.state.scene if self.shown else None
-        if not last or last.objects is not side.scene.objects:
-            # Building the accelerator takes as long at any size, so it is kept out of the timing.
-            rough_pass(side, max(side.size), threading.Event())
+        # Building the accelerator takes as long at any size, so it is kept out of the timing.
+        prepared(side.drawn)
         coarsest = math.ceil(max(side.size) / FEWEST_BLOCKS)
         while True:
             block = min(math.ceil(math.sqrt(self._seconds_for(side, 1) / FIRST_PASS)), coarsest)

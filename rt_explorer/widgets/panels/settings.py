@@ -1,12 +1,11 @@
 """Panels that are little more than a form: camera, object, scene and conventions."""
 
-import tomllib
-from contextlib import suppress
 from html import escape
 
 import ipywidgets as ipw
 
 from rt_explorer.formats.loading import load_conventions
+from rt_explorer.formats.settings import parse_setting
 from rt_explorer.scene.conventions import PRESETS, Conventions
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.widgets.form import Form
@@ -90,11 +89,10 @@ class ScenePanel(Panel):
         self._form.show(state.scene, controls_of(state.scene, "", names))
 
     def _set(self, line: str) -> None:
-        path, _, value = (part.strip() for part in line.partition("="))
-        if path:
-            with suppress(tomllib.TOMLDecodeError):
-                value = tomllib.loads(f"value = {value}")["value"]
-            self.session.edit({path: value})
+        if line.strip():
+            with self.session.reporting():
+                self.session.edit(dict([parse_setting(self.session.state.scene, line)]))
+                put(self._typed, value="")
 
 
 class ConventionsPanel(Panel):
