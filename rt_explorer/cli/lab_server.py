@@ -21,13 +21,13 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
 
     def connect(self) -> Any:
         self.websocket_handler.set_nodelay(True)
-        return super().connect()  # type: ignore[no-untyped-call]
+        return super().connect()
 
 
 def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
     """Serves on localhost, behind Jupyter's usual token, until it is interrupted."""
     with TemporaryDirectory(prefix="rt-explorer-") as workspaces:
-        server = LabApp.initialize_server(
+        server = LabApp.initialize_server(  # type: ignore[no-untyped-call]
             [
                 f"--ServerApp.root_dir={notebook.parent}",
                 f"--LabApp.default_url=/doc/tree/{quote(notebook.name)}",

@@ -87,9 +87,7 @@ def _explorer_notebook(
     options.open_scene(source, settings, conventions, shaders=shaders)
     lines = [f"import runpy\nrunpy.run_path({_located(shaders)!r})"] if shaders else []
     opened = load(source) if settings else None
-    changes = [
-        "{!r}: {!r}".format(*parse_setting(opened, each)) for each in settings if opened
-    ]
+    changes = ["{!r}: {!r}".format(*parse_setting(opened, each)) for each in settings if opened]
     if conventions:
         changes.append(f"'conventions': rt.load_conventions({_located(conventions)!r})")
     scene = repr(_located(source))

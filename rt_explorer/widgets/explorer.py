@@ -43,7 +43,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
         }
         left, under, tree, details = (dock.widget for dock in self._docks.values())
         middle = column(self._stage.widget, under, classes="rt-middle")
-        right = column(tree, details, classes="rt-right")
+        right = column(tree, details, classes="rt-inspector")
         set_visible(right, self._docks["tree"].builders or self._docks["details"].builders)
         styles = files("rt_explorer.widgets").joinpath("explorer.css").read_text(encoding="utf-8")
         colors = "".join(f"--rt-{kind}:{style.color};" for kind, style in RAY_STYLES.items())
@@ -100,16 +100,19 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
             return
         with self.session.lock:
             self.session.observers.clear()
-        for part in (self._stage, *self._docks.values()):
-            part.close()
+        self._stage.close()
+        for dock in self._docks.values():
+            dock.close()
         close_all(self)
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.scene.title or 'a scene'}>"
 
     def _follow(self) -> None:
-        for part in (self._stage, self._toolbar, *self._docks.values()):
-            part.show(self.session.state)
+        self._stage.show(self.session.state)
+        self._toolbar.show(self.session.state)
+        for dock in self._docks.values():
+            dock.show(self.session.state)
 
 
 def explore(scene: SceneLike = "default", controls: Names = None, panels: Names = None) -> Explorer:

@@ -59,7 +59,7 @@ class Card:
 
 
 def _on_enter(box: Widget, action: Callable[[], None]) -> Widget:
-    box.on_msg(lambda _, content, __: content.get("event") == "submit" and action())
+    box.on_msg(lambda _, content, __: action() if content.get("event") == "submit" else None)
     return box
 
 

@@ -35,7 +35,7 @@ class Control:
 
 def controls_of(scene: Scene, path: str, names: Iterable[str] | None = None) -> list[Control]:
     """For the parameters of the value at `path`, or for those of them in `names`."""
-    holder = scene.get(path) if path else scene
+    holder: Any = scene.get(path) if path else scene
     if names is None:
         names = [name for name in parameters(type(holder)) if name not in WITHOUT_A_CONTROL]
     prefix = f"{path}." if path else ""

@@ -12,6 +12,7 @@ from rt_explorer.widgets.model.state import Pixel
 # near the wipe takes hold of it.
 CLICK_SLACK = 0.006
 WIPE_GRIP = 0.02
+USUAL_WIDTH_ON_SCREEN = 640
 # One notch of a wheel reports about 100; this makes it a tenth of the distance.
 WHEEL_NOTCHES_A_PICTURE = 14
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
@@ -104,4 +105,7 @@ class Pointer:
 
     def _pixel(self, x: float, y: float) -> Pixel:
         width, height = self._session.state.size
+        # A browser names the corner of the screen's pixel; its middle is half of one further.
+        half = min(width / USUAL_WIDTH_ON_SCREEN, 1) / 2
+        x, y = x + half, y + half
         return min(max(int(x), 0), width - 1), min(max(int(y), 0), height - 1)

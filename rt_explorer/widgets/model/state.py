@@ -1,7 +1,7 @@
 """Everything that the explorer shows, as one immutable value."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from rt_explorer.rendering.ray_tree import RayTree
@@ -62,10 +62,7 @@ class State:
         if self.compare is None:
             return None
         other = self.compare if isinstance(self.compare, State) else replace(self, mistakes=())
-        scene = other.scene
-        if (scene.width, scene.height) != self.size:
-            scene = scene.replace(width=self.scene.width, height=self.scene.height)
-        return replace(other, scene=scene, compare=None)
+        return replace(other, scene=_resized(other.scene, *self.size), compare=None)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -108,6 +105,13 @@ class State:
             material=state.material if has_material else _most_telling_material(scene),
             object=state.object if state.object < len(scene.placed) else 0,
         )
+
+
+@lru_cache(maxsize=2)
+def _resized(scene: Scene, width: int, height: int) -> Scene:
+    """Asked again, it gives the very same scene, whose picture is then known to be drawn."""
+    fits = (scene.width, scene.height) == (width, height)
+    return scene if fits else scene.replace(width=width, height=height)
 
 
 def _most_telling_material(scene: Scene) -> str:

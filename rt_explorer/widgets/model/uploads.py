@@ -1,6 +1,7 @@
 """Files sent from the browser: a scene, and the meshes, materials and pictures that it names."""
 
 import re
+import shutil
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -21,12 +22,15 @@ def store(files: Mapping[str, bytes], parent: Path) -> Path:
     folder = next(parent / name for name in names if not (parent / name).exists())
     folder.mkdir(parents=True)
     texts = [files[name] for name in files if Path(name).suffix.lower() in NAMING_OTHER_FILES]
+    # A browser sends no folders, so each folder that the files speak of gets a copy of them all.
     for name, content in files.items():
-        for place in {name} | {place for text in texts for place in _places(name, text)}:
-            if (target := (folder / place).resolve()).is_relative_to(parent.resolve()):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                if not target.exists():
-                    target.write_bytes(content)
+        (folder / name).write_bytes(content)
+    for named in {each for name in files for text in texts for each in _folders_of(name, text)}:
+        if (other := (folder / named).resolve()).is_relative_to(parent.resolve()):
+            other.mkdir(parents=True, exist_ok=True)
+            for name in files:
+                if not (other / name).exists():
+                    shutil.copyfile(folder / name, other / name)
     return folder / scene
 
 
@@ -40,8 +44,8 @@ def _scene_among(names: list[str]) -> str:
     raise SceneError(f"none of these is a scene; one should end in {', '.join(SCENE_SUFFIXES)}")
 
 
-def _places(name: str, text: bytes) -> set[str]:
-    """A browser sends no folders, so a file also goes wherever the others say that it is."""
+def _folders_of(name: str, text: bytes) -> set[str]:
+    """What stands before "/name" in the text."""
     ends = [found.start() for found in re.finditer(re.escape(f"/{name}".encode()), text)]
     folders = (re.split(rb"[\"'\s]", text[max(end - 200, 0) : end])[-1] for end in ends)
-    return {f"{folder.decode(errors='replace')}/{name}" for folder in folders}
+    return {folder.decode(errors="replace") for folder in folders}

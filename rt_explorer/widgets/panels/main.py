@@ -55,7 +55,7 @@ class MainPanel(Panel):
         self._materials = make(ipw.Dropdown, "rt-field", tooltip="Or click an object")
         on_change(self._materials, lambda name: session.change(material=name))
         self._no_light = hint("This scene has no light; only ambient and emission show.")
-        self._shares = html(classes="rt-shares")
+        self._shares = html(classes="rt-split")
         self._fold = make(ipw.ToggleButton, "rt-more", description="Fresnel, absorption, relief")
         on_change(self._fold, lambda _: self.show(session.state))
         self.widget = column(
@@ -92,7 +92,7 @@ class ChosenPanel(Panel):
     def __init__(self, session: Session, paths: list[str]) -> None:
         super().__init__(session)
         self._paths = paths
-        self._form, self._shares = Form(session), html(classes="rt-shares")
+        self._form, self._shares = Form(session), html(classes="rt-split")
         self.widget = column(self._form.widget, self._shares)
 
     def show(self, state: State) -> None:

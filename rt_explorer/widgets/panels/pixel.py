@@ -152,5 +152,5 @@ def _magnified(rgb: Pixels, pixel: Pixel) -> str:
 def _color_line(tree: RayTree) -> str:
     what = "color" if tree.scene.sampling.samples == 1 else "this sample's color"
     color = ", ".join(f"{channel:.3f}" for channel in tree.color)
-    swatch = f'<i class="rt-swatch" style="background:rgb{tree.rgb}"></i>'
+    swatch = f'<i class="rt-chip" style="background:rgb{tree.rgb}"></i>'
     return f"{swatch}{what} <b>({color})</b>, written as <b>{tree.rgb}</b>"
