@@ -1,40 +1,10 @@
 """Builds the tree of boxes that the tracer searches."""
 
-from typing import NamedTuple
-
-import numpy as np
-
+from rt_explorer.rendering.bvh import build_bvh
 from rt_explorer.rendering.geometry import Geometry
+from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene.scene import Accelerator
-from rt_explorer.tracer import bvh
-from rt_explorer.tracer.lanes import WIDTH
-from rt_explorer.tracer.tables import NODE, Table, table
-
-
-class Tree(NamedTuple):
-    nodes: Table
-    """Node 0 is the root."""
-    references: Table
-    """int32 shape numbers, leaf after leaf."""
-    levels: int
-    """Nodes on the longest way down."""
-    round_cells: bool = False
 
 
 def build_tree(geometry: Geometry, accelerator: Accelerator) -> Tree:
     return build_bvh(geometry.boxes)
-
-
-def build_bvh(boxes: Table) -> Tree:
-    # Every node is full or has only leaves, and has more than a leaf's worth of shapes.
-    most_nodes = len(boxes) // bvh.LARGEST_LEAF + 1
-    builder = bvh.Builder(
-        items=boxes.copy().view(np.recarray),
-        nodes=table(NODE, most_nodes),
-        runs=table(bvh.RUN, most_nodes),
-        children=table(bvh.RUN, WIDTH),
-        bins=table(bvh.RUN, 3 * bvh.BINS).reshape(3, -1),
-        sweep=table(bvh.RUN, bvh.BINS + 1),
-    )
-    used, levels = bvh.build_bvh(builder)
-    return Tree(builder.nodes[:used], np.array(builder.items["shape_number"]), levels)

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from rt_explorer.rendering.accelerators import Tree
 from rt_explorer.rendering.appearance import TextureShelf, pack_materials, texel_values
 from rt_explorer.rendering.geometry import Geometry
 from rt_explorer.rendering.lighting import pack_lights
 from rt_explorer.rendering.projection import image_plane
 from rt_explorer.rendering.stage import stage_of
+from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene import limits
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.scene import Scene

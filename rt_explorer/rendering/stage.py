@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rt_explorer.rendering.accelerators import Tree, build_tree
+from rt_explorer.rendering.accelerators import build_tree
 from rt_explorer.rendering.geometry import Geometry, pack_geometry
+from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene.scene import Accelerator, Scene
 
 MOST_STAGES = 6
