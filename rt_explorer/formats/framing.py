@@ -26,7 +26,7 @@ CLAY = Material(
 BACKDROP = Gradient(top=(0.35, 0.45, 0.6), horizon=(0.22, 0.27, 0.36), bottom=(0.02, 0.03, 0.05))
 TOWARD_THE_EYE = 0.35, 0.3, 1.0
 FOCAL_LENGTH = 2.0  # In picture heights.
-# The share of the picture's height that the mesh may fill.
+# The share of the picture's height or width that the mesh may fill.
 FILL = 0.88
 # A mesh stands for a curved surface if at this share of its corners, blending moves the normal
 # by less than this angle. A cube's would move by 55°.
@@ -50,7 +50,8 @@ def read_mesh_scene(path: Path) -> Scene:
     camera = _camera_on(mesh.vertices)
     lights = [
         DirectionalLight(name="key", toward=(-0.5, 0.9, 0.8), color=(1, 0.97, 0.9), strength=0.75),
-        PointLight(name="fill", position=camera.position, color=(0.85, 0.9, 1), strength=0.4),
+        PointLight(name="fill", position=camera.position, color=(0.85, 0.9, 1), strength=0.35),
+        DirectionalLight(name="side", toward=(1, 0.3, -0.1), color=(0.85, 0.9, 1), strength=0.3),
     ]
     return Scene(
         title=path.stem,
@@ -66,8 +67,10 @@ def _camera_on(points: Array) -> Camera:
     center = (points.min(axis=0) + points.max(axis=0)) / 2
     back = unit(TOWARD_THE_EYE)
     right, up, _ = Camera(position=triple(back), look_at=(0, 0, 0)).axes()
-    offsets = points - center
-    sideways = np.maximum(np.abs(offsets @ right), np.abs(offsets @ up))
+    offsets, blank = points - center, Scene()
+    sideways = np.maximum(
+        np.abs(offsets @ right) * blank.height / blank.width, np.abs(offsets @ up)
+    )
     distance = (offsets @ back + sideways * 2 * FOCAL_LENGTH / FILL).max() or 1
     return Camera(
         position=triple(center + distance * back),

@@ -20,7 +20,7 @@ COLORS = "ka", "kd", "ks", "ke", "tf"
 NUMBERS = "ns", "ni", "d", "tr", "illum"
 MIRRORING_MODELS = 3, 4, 5, 6, 7, 8
 REFRACTING_MODELS = 6, 7
-# The file leaves the ambient light to us. Ka is often just 1, so it tints the diffuse color.
+# The file leaves the ambient light to us. A white Ka is what exporters write for "same as Kd".
 AMBIENT_LIGHT = 0.15
 _MAP_OPTIONS = re.compile(r"(?:-(?:imfchan|type)\s+\S+\s+|-\w+(?:\s+(?:on|off|[-+.\d]+))*\s+)*")
 
@@ -92,13 +92,13 @@ def _material(name: str, entries: dict[str, Any], folder: Path, missing: list[st
     tint = np.clip(entries.get("tf", white), 0, 1)
     transmit = tint * (clear or model in REFRACTING_MODELS)
     mirror = np.clip(specular, 0, 1 - transmit) if model in MIRRORING_MODELS else black
-    ambient = AMBIENT_LIGHT * entries.get("ka", white)
     try:
         picture = _picture(entries.get("map_kd"), folder, missing)
         if picture and not diffuse.any():
             diffuse = white
+        ambient = diffuse if (entries.get("ka", white) == 1).all() else entries["ka"]
         return Material(
-            ambient=_paint(ambient * diffuse, picture),
+            ambient=_paint(AMBIENT_LIGHT * ambient, picture),
             diffuse=_paint(diffuse, picture),
             specular=triple(specular),
             shininess=entries.get("ns") or 1,

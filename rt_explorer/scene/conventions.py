@@ -62,6 +62,8 @@ class Conventions(Value):
     """Traced follows rays that add nothing, and reflects off all glass, as ray counts may ask."""
     weight_cutoff: Annotated[float, Field(ge=0, le=1), Slider(0, 0.2)] = 0.0
     """A ray is dropped when its share of the pixel is at most this in every channel."""
+    epsilon: Annotated[NonNegative, Slider(0, 0.5)] = 0.0
+    """Reflected and refracted rays ignore hits nearer than this, and so slip out at corners."""
     pixel_position: Literal["center", "corner"] = "center"
     """Where in its pixel an eye ray passes: the middle, or the top left corner."""
     view_spans: Literal["edges", "centers"] = "edges"
@@ -82,7 +84,7 @@ _ADDED_BLINN: dict[str, Any] = {
 _PRESET_FIELDS: dict[str, dict[str, Any]] = {
     "default": {},
     "cse167": _ADDED_BLINN,
-    "toronto": _ADDED_BLINN,
+    "toronto": {**_ADDED_BLINN, "epsilon": 1e-5},
     "nff": {
         "reflections": "added",
         "shadows": "opaque",

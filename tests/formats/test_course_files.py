@@ -67,7 +67,7 @@ def test_nff_statements():
 def test_toronto_entries():
     scene = rt.load(SAMPLES / "shelf.json")
     assert (scene.width, scene.height, scene.camera.look_at) == (640, 360, (0, 0, 4))
-    assert (scene.camera.focal_length, scene.camera.pixel_aspect) == (pytest.approx(27 / 16), 1)
+    assert (scene.camera.focal_length, scene.camera.pixel_aspect) == pytest.approx((27 / 16, 1))
     assert scene.lights[0].toward == (0, 1, 2)
     assert scene.materials["red paint"].ambient == (0.1, 0.05, 0)
     assert [each.type_name for each in scene.objects] == ["sphere", "plane", "triangle", "mesh"]

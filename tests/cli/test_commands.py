@@ -1,0 +1,73 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import rt_explorer as rt
+
+TINY = "size 8 6\ncamera 0 0 5 0 0 0 0 1 0 45\nsphere 0 0 0 1\n"
+
+
+def picture(name):
+    return np.asarray(Image.open(name))
+
+
+def test_render_writes_the_picture_that_python_gives(run):
+    options = "--size", "40x30", "--samples", 4, "--conventions", "additive", "--set", "max_depth=1"
+    assert run("render", "default", "-o", "out.png", *options).status == 0
+    scene = rt.load("default").replace(conventions="additive", max_depth=1)
+    assert np.array_equal(picture("out.png"), rt.render(scene, 40, 30, samples=4).rgb)
+
+
+@pytest.mark.parametrize(
+    ("output", "written"),
+    [
+        ("", "homework.png"),
+        ("output mine.png", "mine.png"),
+        ("output ../up.png", "up.png"),
+        ("output {outside}/absolute.png", "absolute.png"),
+        ("output ..\\..\\windows.png", "windows.png"),
+        ("output C:drive.png", "drive.png"),
+        ("output ..", "homework.png"),
+        ("output homework.test", "homework.test.png"),
+    ],
+)
+def test_a_scene_names_its_picture_but_only_in_this_folder(run, tmp_path, output, written):
+    scene = tmp_path / "homework.test"
+    scene.write_text(TINY + output.format(outside=tmp_path))
+    assert run("render", scene).status == 0
+    files = {path for path in tmp_path.rglob("*") if path.is_file()}
+    assert files == {scene, Path(written).resolve()}
+
+
+def test_a_scene_cannot_write_through_a_link(run, tmp_path):
+    (tmp_path / "precious.png").write_text("mine")
+    Path("link.png").symlink_to(tmp_path / "precious.png")
+    Path("a.test").write_text(TINY + "output link.png")
+    assert run("render", "a.test").status == 2
+    assert (tmp_path / "precious.png").read_text() == "mine"
+
+
+def test_a_warning_is_one_plain_line(run):
+    Path("a.obj").write_text("mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")
+    rt.render("default", 1, 1)  # So that there is no word about compiling.
+    status, _, err = run("render", "a.obj", "--size", "8x8")
+    assert (status, err) == (0, "warning: a.obj: cannot find gone.mtl; using a default instead\n")
+
+
+def test_inspect_prints_the_tree_as_one_line_of_json(run):
+    status, out, _ = run("inspect", "default", 32, 24, "--size", "64x48", "--json")
+    assert (status, out.count("\n")) == (0, 1)
+    assert json.loads(out) == rt.inspect("default", 32, 24, 64, 48).to_dict()
+
+
+def test_inspect_names_what_was_hit(run):
+    assert "glass sphere" in run("inspect", "default", 320, 240).out
+
+
+def test_a_pixel_outside_the_picture_is_bad_input(run):
+    status, out, err = run("inspect", "default", 700, 0)
+    assert (status, out) == (2, "")
+    assert "700" in err
