@@ -3,8 +3,9 @@
 import math
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -108,28 +109,40 @@ def run(
     progress: Progress | None = None,
     cancel: threading.Event | None = None,
 ) -> None:
-    """One thread for each workspace. The caller only waits, so that it can be interrupted."""
+    """One thread for each workspace."""
     job = workspaces[0].job
     tiles = math.ceil(canvas.width / TILE_WIDTH) * math.ceil(canvas.height / TILE_HEIGHT)
-    with ThreadPoolExecutor(len(workspaces), "rt-explorer-trace") as pool:
+
+    def part_done() -> float:
+        return min(max(int(job["next_tile"].item()) - len(workspaces), 0) / tiles, 1)
+
+    tasks = [partial(run_here, packed, canvas, each) for each in workspaces]
+    supervise(tasks, [job], part_done, progress, cancel)
+
+
+def supervise(
+    tasks: Sequence[Callable[[], None]],
+    jobs: Sequence[Table],
+    part_done: Callable[[], float],
+    progress: Progress | None,
+    cancel: threading.Event | None,
+) -> None:
+    """One thread for each task. The caller only waits, so that it can be interrupted."""
+    with ThreadPoolExecutor(len(tasks), "rt-explorer-trace") as pool:
         try:
-            arguments = canvas.linear, canvas.rgb
-            tasks = [
-                pool.submit(trace_tiles, packed.world, each, *arguments) for each in workspaces
-            ]
-            while True:
+            running = {pool.submit(task) for task in tasks}
+            while running:
                 if cancel is not None and cancel.is_set():
                     raise Cancelled
-                if not wait(tasks, POLL_SECONDS).not_done:
-                    break
-                if progress:
-                    progress(min(max(job["next_tile"].item() - len(tasks), 0) / tiles, 1))
+                finished, running = wait(running, POLL_SECONDS)
+                for task in finished:
+                    task.result()
+                if running and progress:
+                    progress(part_done())
         except BaseException:
-            job["status"] = workspace.CANCELLED
+            for job in jobs:
+                job["status"] = workspace.CANCELLED
             raise
-    for task in tasks:
-        task.result()
-    _raise_if_stopped(job)
 
 
 def run_here(packed: Packed, canvas: Canvas, work: Workspace) -> None:

@@ -1,0 +1,71 @@
+"""A view with its legend, as HTML and as a file."""
+
+from pathlib import Path
+
+import numpy as np
+
+from rt_explorer.figures import wording
+from rt_explorer.figures.false_color import Legend, Painting, paint
+from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.files import FilePath, replacing
+from rt_explorer.rendering.frame import PICTURE_SUFFIXES, png_bytes, save_picture
+from rt_explorer.rendering.views import View
+from rt_explorer.scene.errors import SceneError, unknown
+
+WITH_LEGEND = ".svg", ".pdf"
+VIEW_SUFFIXES = *PICTURE_SUFFIXES, *WITH_LEGEND, ".npy"
+FIGURE_INCHES = 6.4
+
+
+def legend_html(legend: Legend) -> str:
+    return fill("legend", legend=legend)
+
+
+def view_html(view: View) -> str:
+    rgb, legend = paint(view)
+    return fill("view", legend=legend, picture=png_address(png_bytes(rgb)), width=rgb.shape[1])
+
+
+def check_view_name(path: FilePath) -> None:
+    if (suffix := Path(path).suffix.lower()) not in VIEW_SUFFIXES:
+        raise SceneError(f"{path}: {unknown('format', suffix, VIEW_SUFFIXES)}")
+
+
+def save_view(view: View, path: FilePath) -> None:
+    check_view_name(path)
+    suffix = Path(path).suffix.lower()
+    if suffix == ".npy":
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.save(file, view.values)
+    elif suffix in WITH_LEGEND:
+        _save_figure(paint(view), path)
+    else:
+        save_picture(paint(view).rgb, path)
+
+
+def _save_figure(painting: Painting, path: FilePath) -> None:
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Patch
+
+    rgb, legend = painting
+    figure = Figure((FIGURE_INCHES, FIGURE_INCHES * rgb.shape[0] / rgb.shape[1]))
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.imshow(rgb, interpolation="none")
+    axes.set_axis_off()
+    axes.set_title(f"{legend.title}: {legend.meaning}", loc="left", size=10, parse_math=False)
+    if scale := legend.scale:
+        beside = axes.inset_axes((1.02, 0, 0.03, 1))
+        bar = figure.colorbar(ScalarMappable(cmap=scale.colormap), cax=beside)
+        ticks = scale.ticks()
+        bar.set_ticks(list(map(scale.place, ticks)), labels=list(map(wording.number, ticks)))
+    if legend.swatches:
+        colors, labels = zip(*legend.swatches, strict=True)
+        patches = [Patch(color=color) for color in colors]
+        beneath = axes.legend(
+            patches, labels, loc="upper left", bbox_to_anchor=(0, 0), ncols=4, frameon=False
+        )
+        for text in beneath.get_texts():
+            text.set_parse_math(False)
+    with replacing(path) as draft:
+        figure.savefig(draft, bbox_inches="tight")
