@@ -12,7 +12,6 @@ from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.shapes import Shape, Sphere, Superellipsoid, Triangle, Tube
-from rt_explorer.scene.tuning import NormalMatrix, Tuning
 from rt_explorer.tracer import tables
 from rt_explorer.tracer.bvh import ITEM
 from rt_explorer.tracer.slabs import PADDING
@@ -50,27 +49,26 @@ class Geometry:
     """(objects, 2, 3): low and high corners. A plane's mean nothing."""
 
 
-def pack_geometry(
-    placed: Sequence[Placed], materials: Mapping[str, int], tuning: Tuning
-) -> Geometry:
+def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geometry:
     kinds = np.array([KINDS[each.shape.type_name] for each in placed], np.int32)
     with np.errstate(all="ignore"):
         matrices = np.array([each.to_world for each in placed]).reshape(-1, 4, 4)
         inverses = _inverses(placed, matrices[:, :3, :3])
     linear, centers = matrices[:, :3, :3], matrices[:, :3, 3]
-    normal_matrices = _normal_matrices(linear, inverses, tuning.triangle_normal_matrix)
+    # Scaled to about 1: normals are normalized afterwards, and float32 has little range.
+    normal_matrices = inverses.mT / np.abs(inverses).max(axis=(1, 2), keepdims=True)
     meshes = {
-        number: world_mesh(placed[number].shape, matrices[number], normal_matrices[number], tuning)
+        number: world_mesh(placed[number].shape, matrices[number], normal_matrices[number])
         for number in np.flatnonzero(kinds == tables.TRIANGLE).tolist()
     }
 
     objects = table(tables.OBJECT, len(placed))
     objects["to_object"] = inverses
-    objects["normal_matrix"] = _normal_matrices(linear, inverses, tuning.shape_normal_matrix)
+    objects["normal_matrix"] = normal_matrices
     objects["material"] = [materials[each.material] for each in placed]
     _describe_objects(objects, placed, kinds, linear, meshes)
-    if tuning.shape_normal_matrix == "inverse-transpose":
-        kinds[_stay_round(placed, linear) & ~objects["inside_only"]] = tables.SPHERE
+    _describe_steps(objects["steps"], placed)
+    kinds[_stay_round(placed, linear) & ~objects["inside_only"]] = tables.SPHERE
 
     bounds = _bounds(kinds, matrices, objects, meshes)
     _refuse_out_of_reach(placed, np.abs(bounds).max(axis=(1, 2)))
@@ -120,11 +118,11 @@ def _refuse_out_of_reach(placed: Sequence[Placed], sizes: Array) -> None:
         )
 
 
-def _normal_matrices(linear: Array, inverses: Array, rule: NormalMatrix) -> Array:
-    """Scaled to about 1: normals are normalized afterwards, and float32 has little range."""
-    identities = np.broadcast_to(np.eye(3), linear.shape)
-    choices = {"inverse-transpose": inverses.mT, "forward": linear, "identity": identities}
-    return np.asarray(choices[rule] / np.abs(choices[rule]).max(axis=(1, 2), keepdims=True))
+def _describe_steps(steps: Table, placed: Sequence[Placed]) -> None:
+    matrices = np.array([each.steps_matrix for each in placed]).reshape(-1, 4, 4)
+    steps["linear"], steps["translation"] = matrices[:, :3, :3], matrices[:, :3, 3]
+    steps["inverse"] = np.linalg.inv(matrices[:, :3, :3])
+    steps["own_radius"] = [getattr(each.shape, "radius", 1) for each in placed]
 
 
 def _stay_round(placed: Sequence[Placed], linear: Array) -> NDArray[np.bool_]:

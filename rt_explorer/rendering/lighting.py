@@ -28,13 +28,17 @@ def pack_lights(scene: Scene, origin: Array) -> Table:
         samples = getattr(light, "samples", 1)
         color = [channel * light.strength / samples for channel in light.color]
         fill(row, color=color, samples=samples, **_own_fields(light))
-        if isinstance(light, PlacedLight):
+        if isinstance(light, DirectionalLight):
+            length = math.hypot(*light.toward) if scene.tuning.long_directional else 1
+            fill(row, length=length, reach=scene.tuning.directional_reach)
+        elif isinstance(light, PlacedLight):
             falloff = light.falloff or scene.conventions.falloff
             fill(
                 row,
                 position=light.position - origin,
                 falloff=falloff,
                 falls_off=falloff != (1, 0, 0),
+                reach=scene.tuning.shadow_reach,
             )
     return rows
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rt_explorer.rendering.appearance import TextureShelf, pack_materials, texel_values
+from rt_explorer.rendering.departures import numbers_for, pack_departures
 from rt_explorer.rendering.geometry import Geometry
 from rt_explorer.rendering.lighting import pack_lights
 from rt_explorer.rendering.projection import image_plane
@@ -101,7 +102,8 @@ def pack_rules(scene: Scene) -> Table:
         srgb=rules.gamma == "srgb",
         gamma=SRGB_EXPONENT if rules.gamma == "srgb" else rules.gamma,
         round_up=0.5 if rules.rounding == "nearest" else 0,
-        **{name: value for name, value in tuning if name in (tables.SETTINGS.names or ())},
+        departures=pack_departures(tuning),
+        **numbers_for(tables.SETTINGS, tuning),
     )
     return settings
 

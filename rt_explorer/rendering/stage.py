@@ -40,18 +40,12 @@ _lock = threading.Lock()
 
 
 def stage_of(scene: Scene) -> Stage:
-    tuning = scene.tuning
-    key = (
-        tuple(scene.materials),
-        tuning.shape_normal_matrix,
-        tuning.triangle_normal_matrix,
-        scene.objects,
-    )
+    key = tuple(scene.materials), scene.objects
     with _lock:
         stage = next((each for each in _recent if each.key == key), None)
     if stage is None:
         numbers = {name: number for number, name in enumerate(scene.materials)}
-        stage = Stage(key, pack_geometry(scene.placed, numbers, tuning))
+        stage = Stage(key, pack_geometry(scene.placed, numbers))
     with _lock:
         stage.key = key  # The very same objects compare at once next time.
         _recent[:] = [stage, *(each for each in _recent if each is not stage)][:MOST_STAGES]

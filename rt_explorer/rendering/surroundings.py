@@ -14,7 +14,6 @@ from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import BLACK, WHITE, Triple, triple
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
-from rt_explorer.scene.tuning import Tuning
 
 # A closed solid is left in every direction and an open sheet only in some. These are far apart,
 # and along no axis or diagonal where a scene's edges are likely to lie.
@@ -69,7 +68,6 @@ def _left_by_a_ray(packed: Packed, way: Triple) -> list[int]:
     scene = packed.scene
     position = scene.camera.position
     ahead = triple(np.add(position, np.multiply(way, 1 + np.abs(position).max() / 1e6)))
-    tuning = scene.tuning
     probe = Scene(
         width=1,
         height=1,
@@ -84,10 +82,6 @@ def _left_by_a_ray(packed: Packed, way: Triple) -> list[int]:
             for name, material in scene.materials.items()
         },
         objects=scene.objects,
-        tuning=Tuning(
-            shape_normal_matrix=tuning.shape_normal_matrix,
-            triangle_normal_matrix=tuning.triangle_normal_matrix,
-        ),
     )
     bounces = record(pack_in_air(probe), Canvas.of_pixels([0], [0]), detailed=True).bounces
     crossed = bounces["shading"][bounces["hit"]["shape"] >= 0]

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.shapes import Mesh, Triangle
-from rt_explorer.scene.tuning import Tuning
 from rt_explorer.tracer.meshes import copy_triangles
 from rt_explorer.tracer.tables import Table
 
@@ -24,7 +23,7 @@ class WorldMesh(NamedTuple):
     """Whether its transform turned counterclockwise into clockwise."""
 
 
-def world_mesh(shape: Any, matrix: Array, normal_matrix: Array, tuning: Tuning) -> WorldMesh:
+def world_mesh(shape: Any, matrix: Array, normal_matrix: Array) -> WorldMesh:
     if isinstance(shape, Triangle):
         vertices, faces, normals, uvs = np.array([shape.a, shape.b, shape.c]), _ONE_FACE, None, None
     else:
@@ -34,12 +33,11 @@ def world_mesh(shape: Any, matrix: Array, normal_matrix: Array, tuning: Tuning) 
             shading_normals(shape),
             shape.uvs,
         )
-    if normals is None and tuning.triangle_normal_matrix != "inverse-transpose":
-        normals = face_normals(vertices, faces).repeat(3, axis=0)
-        vertices, uvs = vertices[faces.ravel()], None if uvs is None else uvs[faces.ravel()]
-        faces = np.arange(faces.size, dtype=np.int32).reshape(-1, 3)
     linear = matrix[:3, :3]
-    normals = None if normals is None else normals @ normal_matrix.T
+    if normals is not None:
+        # Normalized before the transform only, so that they blend as in the mesh's own space.
+        lengths = np.linalg.norm(normals, axis=1, keepdims=True)
+        normals = normals / np.where(lengths > 0, lengths, 1) @ normal_matrix.T
     return WorldMesh(
         vertices @ linear.T + matrix[:3, 3], faces, normals, uvs, np.linalg.det(linear) < 0
     )

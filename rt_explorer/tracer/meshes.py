@@ -85,7 +85,7 @@ def copy_triangles(
             if len(uvs):
                 extras.u[corner], extras.v[corner] = uvs[vertex, 0], uvs[vertex, 1]
             if len(normals):
-                normal = normalized(row(normals, vertex))
+                normal = row(normals, vertex)
                 normal = normal if inner(normal, normal) > 0 else outward
                 agreement += inner(normal, outward)
                 for axis in range(3):

@@ -3,6 +3,7 @@
 phong = ambient + emission + Σ visible · light · (diffuse · N·L + specular · max(L·R, 0)^shininess)
 """
 
+from rt_explorer.tracer.departures import cosines
 from rt_explorer.tracer.functions import power
 from rt_explorer.tracer.lanes import (
     Floats,
@@ -70,6 +71,7 @@ def phong(
     origin = just_off(
         contact, contact.outward * dot(contact.outward, incidence.normal), rules.shadow_offset
     )
+    start = origin + incidence.normal * rules.shadow_lift
     for index in range(len(world.lights)):
         light = world.lights[index]
         for number in range(light.samples):
@@ -85,12 +87,14 @@ def phong(
                 lit = lit & (largest(incoming.color) > 0)
 
             traced = lit & rules.shadows
-            visible = where(lit, visibility(world, work, origin, incoming, traced), 0)
+            visible = where(lit, visibility(world, work, start, incoming, light.reach, traced), 0)
             tally.rays[SHADOW] += count(traced)
             shadow_rays = where(traced, shadow_rays + 1, shadow_rays)
 
             diffuse, specular = zeros(Vec3), zeros(Vec3)
             cosine = highlight_cosine(rules, ray.direction, incidence, incoming.toward)
+            if rarely(rules.departures.in_lighting):
+                n_dot_l, cosine = cosines(rules, light, ray, hit, incidence, incoming)
             lit = largest(visible) > 0
             if any_of(lit):
                 diffuse = surface.diffuse * n_dot_l
@@ -121,7 +125,7 @@ def phong(
                     tally.rows[BOUNCES],
                     index,
                     incoming,
-                    origin,
+                    start,
                     traced,
                     take_tests(work),
                     n_dot_l,

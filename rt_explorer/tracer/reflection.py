@@ -1,6 +1,6 @@
 """Mirrors."""
 
-from rt_explorer.tracer.lanes import Mask, Vec3, kernel, rarely, where
+from rt_explorer.tracer.lanes import Mask, Vec3, kernel, where
 from rt_explorer.tracer.rays import Contact, Incidence, Surface
 from rt_explorer.tracer.tables import Record
 from rt_explorer.tracer.vector import dot
@@ -20,8 +20,4 @@ def incidence_at(
     entering = dot(direction, contact.outward) < 0
     facing = where(entering, surface.normal, -surface.normal)
     normal = facing if rules.two_sided else surface.normal
-    mirrored = reflect(direction, normal)
-    along, across = rules.reflection_terms[0], rules.reflection_terms[1]
-    if rarely(along != 1 or across != -2):
-        mirrored = direction * along + normal * (dot(normal, direction) * across)
-    return Incidence(hits, entering, facing, normal, mirrored)
+    return Incidence(hits, entering, facing, normal, reflect(direction, normal))

@@ -1,5 +1,6 @@
 """Glass: how a ray bends, and how much of it is reflected instead."""
 
+from rt_explorer.tracer.departures import at_exit
 from rt_explorer.tracer.lanes import (
     Floats,
     Mask,
@@ -9,6 +10,7 @@ from rt_explorer.tracer.lanes import (
     kernel,
     maximum,
     minimum,
+    rarely,
     sqrt,
     where,
     zeros,
@@ -55,7 +57,10 @@ def bend_at(
     entering = incidence.entering
     before, after, medium = indices_across(world, work, ray, contact, surface, entering, clear)
     ratio, cos_before = before / after, abs(dot(ray.direction, incidence.facing))
-    direction, cos_after, passes = refract(ray.direction, incidence.facing, ratio)
+    normal = incidence.facing
+    if rarely(world.settings[0].departures.at_bounces):
+        normal, ratio = at_exit(world.settings[0], incidence, ratio)
+    direction, cos_after, passes = refract(ray.direction, normal, ratio)
     reflected = floats(0)
     if any_of(surface.fresnel):
         reflected = where(surface.fresnel, fresnel(ratio, cos_before, cos_after), 0)
@@ -70,4 +75,5 @@ def shares_of(rules: Record, surface: Surface, bend: Bend) -> Shares:
         own = maximum(own - surface.mirror - surface.transmit, 0)
     turned_back = where(bend.passes, bend.fresnel, rules.total_reflection)
     refracted = surface.transmit * where(bend.passes, 1 - bend.fresnel, 0)
-    return Shares(own, surface.mirror + surface.transmit * turned_back, refracted)
+    reflected = surface.mirror + surface.transmit * turned_back
+    return Shares(own, reflected * rules.reflection_gain, refracted)

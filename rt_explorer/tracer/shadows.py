@@ -1,5 +1,6 @@
 """How much of a light gets past whatever lies in between."""
 
+from rt_explorer.tracer.departures import search
 from rt_explorer.tracer.lanes import (
     Floats,
     Mask,
@@ -18,7 +19,7 @@ from rt_explorer.tracer.rays import MISS, Hit, Incoming, Segment
 from rt_explorer.tracer.surface import contact_at
 from rt_explorer.tracer.tables import NONE, World
 from rt_explorer.tracer.textures import Spot, paint_color, spot_at
-from rt_explorer.tracer.traversal import BLOCKED, find_hit
+from rt_explorer.tracer.traversal import BLOCKED
 from rt_explorer.tracer.vector import gray, largest
 from rt_explorer.tracer.workspace import RUNNING, Workspace
 
@@ -27,13 +28,15 @@ ALMOST_THERE = 1 - 2.0**-13
 
 
 @kernel
-def visibility(world: World, work: Workspace, origin: Vec3, light: Incoming, lanes: Mask) -> Vec3:
+def visibility(
+    world: World, work: Workspace, origin: Vec3, light: Incoming, reach: float, lanes: Mask
+) -> Vec3:
     """The product of `transmit` over the surfaces that the shadow ray crosses."""
-    visible, near = gray(floats(1)), floats(0)
-    far = light.distance * ALMOST_THERE * world.settings[0].shadow_reach
+    visible, near = gray(floats(1)), floats(world.settings[0].shadow_smallest_t)
+    far = light.distance * ALMOST_THERE * reach
     while any_of(lanes) and work.job[0].status == RUNNING:
         ray = Segment(origin, light.toward, near, far)
-        hit = find_hit(world, work, ray, lanes, True)
+        hit, _ = search(world, work, ray, lanes, True)
         visible = where(~lanes | (hit.t > BLOCKED), visible, 0)
         lanes = lanes & (hit.t > BLOCKED) & (hit.shape != MISS)
         if any_of(lanes):

@@ -53,6 +53,9 @@ SHAPE = np.dtype(_SHAPE_FIELDS, align=True)  # type: ignore[call-overload]
 # What a triangle of a mesh knows at its corners.
 CORNERS = record(normals=MATRIX, u=TRIPLE, v=TRIPLE)
 
+# An object's transform steps, without its own center and size. Only `departures` reads them.
+STEPS = record(linear=MATRIX, inverse=MATRIX, translation=TRIPLE, own_radius=FLOAT)
+
 # One of the scene's shapes. A mesh is one object and many shapes.
 OBJECT = record(
     center=TRIPLE,
@@ -71,6 +74,7 @@ OBJECT = record(
     taper=FLOAT,
     north_south=FLOAT,
     east_west=FLOAT,
+    steps=STEPS,
 )
 
 # A node of the accelerator: as many boxes as there are lanes. Unused ones are inside out.
@@ -132,6 +136,8 @@ LIGHT = record(
     along=TRIPLE,
     radius=FLOAT,
     samples=INT,
+    length=FLOAT,  # Of a directional light's vector, as the scene gives it.
+    reach=FLOAT,  # How far a shadow ray goes, in units of the distance to the light.
 )
 
 GRID, JITTERED, LOW_DISCREPANCY = range(3)
@@ -154,6 +160,40 @@ CAMERA = record(
 
 PLAIN, GRADIENT, PANORAMA = range(3)
 BACKGROUND = record(kind=INT, top=TRIPLE, horizon=TRIPLE, bottom=TRIPLE, texture=INT)
+
+# Numbers that a right tracer never changes; see `scene.tuning`.
+WORLD_POINT, OBJECT_POINT, RAY_POINT = range(3)
+INVERSE_TRANSPOSE, FORWARD, INVERSE, IDENTITY = range(4)
+UNIT_LENGTH, MOVED_LENGTH, RAW_LENGTH = range(3)
+PASSAGE = record(
+    direction_w=FLOAT,
+    normal_w=FLOAT,
+    unit_direction=FLAG,
+    point=INT,
+    normal_matrix=INT,
+    normal_length=INT,
+)
+DEPARTURES = record(
+    # Whether any number is changed that these parts of `departures` read.
+    in_search=FLAG,
+    at_hits=FLAG,
+    in_lighting=FLAG,
+    at_bounces=FLAG,
+    flat=PASSAGE,
+    curved=PASSAGE,
+    list_order=INT,
+    lists_triangles=FLAG,
+    image_distance=FLOAT,
+    lambert=FLAG,
+    long_light_in_diffuse=FLAG,
+    long_light_in_highlight=FLAG,
+    long_view=FLAG,
+    highlight_terms=(FLOAT, 2),
+    reflection_terms=(FLOAT, 2),
+    exit_normal=FLOAT,
+    exit_offset=FLOAT,
+    exit_swaps=FLAG,
+)
 
 MOST_MEDIA = 16
 NESTED, EXIT_TO_AIR, AGAINST_AIR = range(3)
@@ -190,8 +230,11 @@ SETTINGS = record(
     reflection_offset=FLOAT,
     refraction_offset=FLOAT,
     smallest_t=FLOAT,
-    shadow_reach=FLOAT,
-    reflection_terms=(FLOAT, 2),
+    bounce_smallest_t=FLOAT,
+    shadow_smallest_t=FLOAT,
+    shadow_lift=FLOAT,
+    reflection_gain=FLOAT,
+    departures=DEPARTURES,
 )
 
 

@@ -9,6 +9,7 @@ can take the recursion's place.
 
 from rt_explorer.tracer.background import background_color
 from rt_explorer.tracer.camera import eye_ray
+from rt_explorer.tracer.departures import as_shaded, bounces_from, search
 from rt_explorer.tracer.lanes import (
     WIDTH,
     Mask,
@@ -47,7 +48,6 @@ from rt_explorer.tracer.shapes import working_at
 from rt_explorer.tracer.surface import contact_at, just_off, surface_at
 from rt_explorer.tracer.tables import Record, World
 from rt_explorer.tracer.textures import spot_at
-from rt_explorer.tracer.traversal import find_hit
 from rt_explorer.tracer.vector import gray, largest, unit
 from rt_explorer.tracer.workspace import RUNNING, TOO_MANY_RAYS, Workspace
 
@@ -64,10 +64,9 @@ def trace(world: World, work: Workspace, sample: Sample, live: Mask) -> Vec3:
     while waiting > 0 and job.status == RUNNING:
         waiting -= 1
         ray = load_tuple(work.waiting, waiting * field_count(zeros(Ray)) * WIDTH, Ray)
-        near = floats(rules.smallest_t) if ray.kind == EYE else floats(0)
-        hit = find_hit(
-            world, work, Segment(ray.origin, ray.direction, near, floats(FAR)), ray.live, False
-        )
+        near = floats(rules.smallest_t if ray.kind == EYE else rules.bounce_smallest_t)
+        segment = Segment(ray.origin, ray.direction, near, floats(FAR))
+        hit, heading = search(world, work, segment, ray.live, False)
         hits = hit.shape != MISS
         tests = take_tests(work) if is_logged(work, 0) else zeros(Tests)
         tally.rays[ray.kind] += count(ray.live)
@@ -76,7 +75,9 @@ def trace(world: World, work: Workspace, sample: Sample, live: Mask) -> Vec3:
         kept = unabsorbed(world, ray, hit.t)
         own, shading = background_color(world, ray.direction), zeros(Shading)
         if any_of(hits):
-            contact = contact_at(world, ray.origin, ray.direction, hit, hits)
+            contact = contact_at(world, ray.origin, heading, hit, hits)
+            if rarely(rules.departures.at_hits):
+                ray, contact = as_shaded(world, ray, hit, contact)
             surface = surface_at(world, hit, hits, contact)
             incidence = incidence_at(rules, ray.direction, hits, contact, surface)
             lit, shadow_rays = phong(world, work, sample, ray, hit, contact, surface, incidence)
@@ -100,11 +101,14 @@ def trace(world: World, work: Workspace, sample: Sample, live: Mask) -> Vec3:
 def spawn(rules: Record, work: Workspace, waiting: int, ray: Ray, weight: Vec3, at: Shading) -> int:
     """Stacks the refracted ray, and on top of it the reflected one."""
     depth, bend = ray.depth + 1, at.bend
+    onward, mirrored = ray.direction, at.incidence.mirrored
+    if rarely(rules.departures.at_bounces):
+        onward, mirrored = bounces_from(rules, ray.direction, at.incidence)
 
     share = weight * at.shares.refracted
     live = bend.passes & (largest(share) > rules.weight_cutoff)
     if any_of(live):
-        origin = just_off(at.contact, ray.direction, rules.refraction_offset)
+        origin = just_off(at.contact, onward, rules.refraction_offset)
         refracted = Ray(
             origin,
             unit(bend.direction),
@@ -122,7 +126,7 @@ def spawn(rules: Record, work: Workspace, waiting: int, ray: Ray, weight: Vec3, 
     shiny = largest(at.surface.mirror + at.surface.transmit) > 0
     live = at.incidence.hits & shiny & (largest(share) > rules.weight_cutoff)
     if any_of(live):
-        direction = unit(at.incidence.mirrored)
+        direction = unit(mirrored)
         origin = just_off(at.contact, direction, rules.reflection_offset)
         reflected = Ray(
             origin, direction, live, share, ray.ior, ray.medium, ray.media, REFLECTION, depth

@@ -14,7 +14,6 @@ class Hits:
     t: np.ndarray
     point: np.ndarray
     geometric: np.ndarray
-    """The true outward normal, whatever the mistakes."""
     normal: np.ndarray
 
     def __getitem__(self, chosen):
@@ -58,7 +57,7 @@ class World:
                 if "object-space-hit-point" not in self.mistakes:
                     point = point @ body.matrix[:3, :3].T + body.matrix[:3, 3]
                 hits.point[wins] = point
-                hits.geometric[wins] = unit(geometric[wins] @ body.inverse[:3, :3])
+                hits.geometric[wins] = unit(body.normal_to_world(geometric[wins], self.mistakes))
                 if "unnormalized-normal" in self.mistakes:
                     normal = body.normal_to_world(unit(smooth[wins]), self.mistakes)
                 else:

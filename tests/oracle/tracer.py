@@ -133,6 +133,7 @@ class Tracer:
             bent = ratio * d + (ratio * cos_in - cos_out)[:, None] * normal
             moved = np.zeros((len(d), 1))
             if material.fresnel:
+                cos_in = np.abs(cos_in)
                 s = (before * cos_in - after * cos_out) / (before * cos_in + after * cos_out)
                 p = (after * cos_in - before * cos_out) / (after * cos_in + before * cos_out)
                 moved = ((s**2 + p**2) / 2)[:, None].clip(0, 1)
@@ -144,7 +145,9 @@ class Tracer:
             bounces.append((start, unit(bent), share, then_inside))
         sign = 1 if "reflection-sign" in mistakes else -1
         reflected = d + sign * 2 * dot(d, facing)[:, None] * facing
-        start = hits.point + (0 if "reflection-acne" in mistakes else lift)
+        # Off a smoothed normal it may dip under the true surface, and then starts there.
+        dips = dot(d - 2 * dot(d, facing)[:, None] * facing, lift)[:, None] < 0
+        start = hits.point + (0 if "reflection-acne" in mistakes else np.where(dips, -lift, lift))
         return color, [*bounces, (start, unit(reflected), mirror, inside)]
 
     def indices(self, body, entering, inside):
