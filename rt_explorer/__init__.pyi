@@ -1,5 +1,12 @@
 # The public names. `__init__.py` reads this list, and so do type checkers.
 
+from .coaching.diagnosis.diagnose import diagnose as diagnose
+from .coaching.diagnosis.result import Diagnosis as Diagnosis
+from .coaching.mistakes import MISTAKES as MISTAKES
+from .coaching.mistakes import applicable_mistakes as applicable_mistakes
+from .coaching.mistakes import with_mistakes as with_mistakes
+from .coaching.stages import STAGES as STAGES
+from .coaching.stages import upto as upto
 from .formats.loading import load as load
 from .formats.loading import load_conventions as load_conventions
 from .formats.loading import load_mesh as load_mesh

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rt_explorer.cli.diagnose import diagnose
 from rt_explorer.cli.inspect import inspect
 from rt_explorer.cli.launch import launch
 from rt_explorer.cli.render import render
@@ -17,6 +18,7 @@ COMMANDS: list[Callable[..., Any]] = [
     launch,
     render,
     inspect,
+    diagnose,
 ]
 DEFAULT_COMMAND = "launch"
 BAD_INPUT = 2

@@ -1,0 +1,78 @@
+"""`rt-explorer diagnose`: what is wrong with pictures of a scene."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rt_explorer.cli import options
+from rt_explorer.scene.errors import SceneError
+
+UptoOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="STAGE",
+        help="The last stage built: silhouettes, diffuse, specular, shadows, mirrors or glass.",
+    ),
+]
+MaxPixelsOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, help="Pixels that may differ. Left out, 100 at 640x480."),
+]
+LevelsOption = Annotated[
+    int, typer.Option(metavar="N", min=0, help="Levels of 255 by which a pixel may differ.")
+]
+MaskOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A picture, black where nothing is judged.")
+]
+
+
+def diagnose(
+    source: options.SceneArgument,
+    pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="From your tracer.")],
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page with the pictures.")
+    ] = None,
+    upto: UptoOption = None,
+    max_pixels: MaxPixelsOption = None,
+    levels: LevelsOption = 2,
+    mask: MaskOption = None,
+    settings: options.SetOption = None,
+    conventions: options.ConventionsOption = None,
+    shaders: options.ShadersOption = None,
+) -> None:
+    """Say whether pictures of a scene are right, and if not, why."""
+    from rt_explorer.coaching.diagnosis.picture import read
+    from rt_explorer.coaching.stages import stage_named
+
+    scene = options.open_scene(source, settings, conventions, shaders=shaders)
+    stage = None if upto is None else stage_named(upto)
+    mask_pixels = None if mask is None else read(mask)[0]
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise SceneError(f"the page's name should end in .html, not {html}", "--html")
+    options.load_tracer()
+
+    from rt_explorer.coaching.diagnosis.diagnose import diagnose as diagnose_picture
+    from rt_explorer.coaching.diagnosis.page import write_page
+
+    sections, failed = {}, False
+    for picture in pictures:
+        try:
+            found = diagnose_picture(
+                scene, picture, upto=stage, max_pixels=max_pixels, levels=levels, mask=mask_pixels
+            )
+        except SceneError as error:  # The other pictures are still worth judging.
+            print(error if str(picture) in str(error) else f"{picture}: {error}", file=sys.stderr)
+            failed = True
+            continue
+        as_data = {"picture": str(picture), **found.to_dict()}
+        print(json.dumps(as_data) if as_json else f"{picture}: {found}", flush=True)
+        if html:
+            sections[str(picture)] = found.to_html()
+    if html and sections:
+        write_page(sections, html)
+    if failed:
+        raise typer.Exit(2)

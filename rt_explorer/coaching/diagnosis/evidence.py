@@ -1,0 +1,89 @@
+"""Whether a finding deserves to be named. A confident wrong answer costs a student an evening."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rt_explorer.coaching.diagnosis.acne import specks
+from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, without
+from rt_explorer.coaching.diagnosis.picture import color_count, distance
+from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
+from rt_explorer.coaching.variants import Variant
+
+FEWEST_PIXELS = 4
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What one finding adds to the others, in pixels."""
+
+    changed: int
+    """Those whose predicted value it changes."""
+    confirmed: int
+    """Of those, the ones where her picture has the new value."""
+    gained: int
+    """Wrong pixels that it accounts for."""
+    lost: int
+    """Right pixels that it would make wrong."""
+    convincing: bool
+
+
+def weigh(
+    predictions: Predictions, explanation: Explanation, variant: Variant, allowance: float
+) -> Evidence:
+    picture = predictions.picture
+    new, old = predictions[explanation], predictions[without(explanation, variant.id)]
+    gained_at, lost_at = old.wrong & ~new.wrong, new.wrong & ~old.wrong
+    changed_at = picture.judged & (distance(new.rgb, old.rgb) > picture.tolerance)
+    changed_at |= gained_at | lost_at
+    changed, confirmed, gained, lost = (
+        int(np.count_nonzero(mask))
+        for mask in (changed_at, changed_at & ~new.wrong, gained_at, lost_at)
+    )
+    precision = confirmed / max(changed, 1)
+    complete = new.misses <= max(allowance, 0.1 * predictions[choices_in(explanation)].misses)
+
+    hers = picture.rgb[gained_at]
+    # Black, white and the background come of many faults, so predicting them proves little.
+    background = predictions.scenes[()].background
+    blank = [(0, 0, 0), (255, 255, 255)]
+    if isinstance(background, tuple):
+        blank.append(tuple(np.clip(np.multiply(background, 255), 0, 255).astype(int)))
+    telling = hers[np.all([distance(hers, np.array(each)) > 2 for each in blank], axis=0)]
+
+    if variant.id == ANTI_ALIASING:
+        convincing = True  # Her edges were measured before it was proposed.
+    elif gained < max(FEWEST_PIXELS, allowance / 4) or lost > gained / 4:
+        convincing = False
+    elif variant.by_chance:
+        speckled = specks(picture.rgb, 1) & ~specks(old.rgb, 1)
+        convincing = precision >= 0.4 and float(speckled[gained_at].mean()) >= 0.15
+    elif len(telling) < 0.1 * gained:
+        convincing = complete and precision >= 0.9
+    elif precision >= (0.6 if complete else 0.8):
+        convincing = True
+    else:
+        # Another fault may hide most of it. Chance meets her values as often within one level as
+        # within the next few, while the true cause meets them exactly, in many colors.
+        gaps = distance(new.rgb[changed_at], picture.rgb[changed_at])
+        exact, near = np.count_nonzero(gaps <= 1), np.count_nonzero((gaps > 1) & (gaps <= 4))
+        convincing = (
+            precision >= 0.2
+            and lost <= gained / 20
+            and bool(exact >= 4 * near)
+            and color_count(telling) >= 32
+        )
+    return Evidence(changed, confirmed, gained, lost, bool(convincing))
+
+
+def convincing_part(
+    predictions: Predictions, explanation: Explanation, allowance: float
+) -> Explanation:
+    """Drops the weakest finding, until all that remain stand on their own evidence."""
+    while True:
+        weighed = {each: weigh(predictions, explanation, each, allowance) for each in explanation}
+        weak = [each for each in explanation if not weighed[each].convincing]
+        if not weak:
+            return explanation
+        weakest = min(weak, key=lambda each: weighed[each].gained - weighed[each].lost)
+        explanation = without(explanation, weakest.id)

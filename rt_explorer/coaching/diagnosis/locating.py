@@ -1,0 +1,159 @@
+"""Where the wrong pixels lie that no finding accounts for: the stage, the term and the objects."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, contrast, distance
+from rt_explorer.coaching.diagnosis.probe import some_of
+from rt_explorer.coaching.diagnosis.tracing import bytes_at, colors_at, objects_seen
+from rt_explorer.coaching.edits import Edit, limited, ruled, scaled, tuned
+from rt_explorer.rendering.inspection import inspect
+from rt_explorer.scene.scene import Scene
+
+SAMPLE = 4000
+CLEAR_EDGE = 24
+# A term is blamed if it has a part in this share of the wrong pixels.
+MOST = 0.9
+BACKGROUND = "the background"
+
+# What to take out of the scene to see where each term has a part, latest stage first.
+_TERMS: list[tuple[str, str, Edit]] = [
+    ("glass", "refraction", scaled(0, "transmit")),
+    ("mirrors", "reflection", tuned(reflection_gain=0)),
+    ("shadows", "shadow", ruled(shadows="off")),
+    ("shading", "specular", scaled(0, "specular")),
+    ("shading", "diffuse", scaled(0, "diffuse")),
+    ("shading", "emission", scaled(0, "emission")),
+    ("shading", "ambient", scaled(0, "ambient")),
+]
+
+
+@dataclass(frozen=True)
+class Rest:
+    stage: str | None
+    term: str | None
+    """outline, background, ambient, emission, diffuse, specular, shadow, reflection, refraction."""
+    objects: dict[str, int]
+    """Wrong pixels on each object, most first."""
+    kind: str
+    """What those objects have in common, if anything."""
+    brighter: float
+    """The share of the wrong pixels that are too bright."""
+    other_scene: bool = False
+
+
+def locate(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> Rest:
+    seen = objects_seen(scene)
+    counts = Counter(dict(zip(*np.unique(seen[wrong], return_counts=True), strict=True)))
+    objects: Counter[str] = Counter()
+    for number, count in counts.items():
+        objects[scene.placed[number].label if number >= 0 else BACKGROUND] += int(count)
+    brighter = float((picture.rgb[wrong].sum(axis=1) > ours[wrong].sum(axis=1)).mean())
+    stage, term = _outline_fault(picture, ours, wrong, seen) or _term_fault(
+        picture, scene, ours, wrong, seen
+    )
+    kind = _common_kind(scene, seen, wrong)
+    return Rest(stage, term, dict(objects.most_common()), kind, brighter, stage is None)
+
+
+def _outline_fault(
+    picture: Picture, ours: Bytes, wrong: Mask, seen: NDArray[np.integer]
+) -> tuple[str | None, str | None] | None:
+    borders = around(seen, np.maximum) != around(seen, np.minimum)
+    clear = picture.judged & borders & (contrast(ours) >= CLEAR_EDGE)
+    her_edges = contrast(picture.rgb) > picture.tolerance + 2
+    by_chance = her_edges[picture.judged].mean()
+    kept = her_edges[clear].mean() if clear.any() else 1.0
+    if kept < 0.3 + 0.7 * by_chance and kept < 0.75:
+        return ("camera", "outline") if _same_colors(picture.rgb, ours) else (None, None)
+
+    on_background = wrong & (seen < 0) & ~borders
+    whole_background = on_background.sum() > MOST * (picture.judged & (seen < 0) & ~borders).sum()
+    if whole_background and on_background.sum() > wrong.sum() / 2:
+        return "shading", "background"
+    if on_background.sum() > wrong.sum() / 20 and not whole_background:
+        return "geometry", "outline"
+    if borders[wrong].mean() > 0.6:
+        return ("camera" if wrong[clear].mean() > 0.1 else "geometry"), "outline"
+    return None
+
+
+def _same_colors(hers: Bytes, ours: Bytes) -> bool:
+    """Whether most of her colors, other than the commonest, occur in our picture too."""
+    her_bins, our_bins = (
+        np.bincount((rgb[::2, ::2].reshape(-1, 3) >> 4) @ [256, 16, 1], minlength=4096)
+        for rgb in (hers, ours)
+    )
+    her_bins[her_bins.argmax()] = 0
+    return bool(her_bins[our_bins > 0].sum() > 0.75 * her_bins.sum())
+
+
+def _term_fault(
+    picture: Picture, scene: Scene, ours: Bytes, wrong: Mask, seen: NDArray[np.integer]
+) -> tuple[str, str | None]:
+    """The term that has a part in nearly all wrong pixels, and in the fewest right ones."""
+    places = [some_of(mask & (seen >= 0), SAMPLE) for mask in (wrong, picture.judged & ~wrong)]
+    y, x = np.divmod(np.concatenate(places), wrong.shape[1])
+    is_wrong = wrong[y, x]
+    if not is_wrong.any():
+        return "shading", "background"
+
+    def drawn(edit: Edit) -> Bytes:
+        return bytes_at(edit(scene), x, y)
+
+    unlit = drawn(lambda old: old.replace(lights=()))
+    unshadowed = drawn(ruled(shadows="off"))
+    lit_or_not = np.minimum(*(distance(each, picture.rgb[y, x]) for each in (unlit, unshadowed)))
+    if (lit_or_not <= picture.tolerance[y, x])[is_wrong].mean() > MOST:
+        return "shadows", "shadow"
+
+    # A mirror that shows only black is still a mirror, so light the sky to find them all.
+    scene = scene.replace(background=(1, 1, 1))
+    whole = colors_at(scene, x, y)
+    blamed: list[tuple[float, int, str, str]] = []
+    for stage, term, remove in _TERMS:
+        part = np.abs(whole - colors_at(remove(scene), x, y)).max(axis=1) > 0.5 / 255
+        if part[is_wrong].mean() >= MOST:
+            blamed.append((round(part[~is_wrong].sum() / SAMPLE, 2), len(blamed), stage, term))
+    return min(blamed)[2:] if blamed else ("shading", None)
+
+
+def _common_kind(scene: Scene, seen: NDArray[np.integer], wrong: Mask) -> str:
+    """Such as "scaled spheres": if the wrong pixels are on those, and other things are in view."""
+
+    def kinds(number: int) -> list[str]:
+        placed = scene.placed[number]
+        name = placed.shape.type_name
+        plural = {"mesh": "triangles", "box": "boxes"}.get(name, f"{name}s")
+        lengths = np.linalg.svd(placed.steps_matrix[:3, :3], compute_uv=False)
+        return [
+            *([f"unevenly scaled {plural}"] if np.ptp(lengths) > 1e-6 else []),
+            *([f"scaled {plural}"] if not np.allclose(lengths, 1) else []),
+            plural,
+        ]
+
+    in_view, at_fault = Counter[str](), Counter[str]()
+    for counter, pixels in (in_view, seen), (at_fault, seen[wrong]):
+        for number, count in zip(*np.unique(pixels[pixels >= 0], return_counts=True), strict=True):
+            counter.update(dict.fromkeys(kinds(number), count))
+    shared = [kind for kind, count in at_fault.items() if count >= MOST * wrong.sum()]
+    kind = min(shared, key=lambda each: (in_view[each], len(each)), default="")
+    return kind if in_view[kind] < MOST * (seen >= 0).sum() else ""
+
+
+def simplest_pixel(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> tuple[int, int]:
+    """A clearly wrong pixel, well inside a wrong patch, with as few rays behind it as possible."""
+    for radius in 3, 1:
+        if (inside := around(wrong, np.minimum, radius)).any():
+            wrong = inside
+            break
+    gaps = distance(picture.rgb, ours)
+    y, x = np.divmod(some_of(wrong & (gaps >= np.median(gaps[wrong])), 200), wrong.shape[1])
+    direct = colors_at(limited(0)(scene), x, y)
+    bounced = np.abs(colors_at(scene, x, y) - direct).max(axis=1) > 0
+    shortlist = np.lexsort((-gaps[y, x], bounced))[:6]
+    pixels = zip(x[shortlist].tolist(), y[shortlist].tolist(), strict=True)
+    return min(pixels, key=lambda pixel: len(inspect(scene, *pixel).rays))

@@ -1,0 +1,58 @@
+"""A few hundred of her pixels, on which an explanation is tried in about a millisecond."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.coaching.diagnosis.acne import nearest_outcome
+from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, chance_offsets
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, distance
+from rt_explorer.coaching.diagnosis.tracing import bytes_at
+
+# Half are drawn from the wrong pixels, so that a small fault counts; the other half from all of
+# them, so that an explanation which spoils right pixels pays for it.
+PROBE_PIXELS = 1024
+
+
+def some_of(mask: Mask, count: int) -> NDArray[np.intp]:
+    """The flat places of at most `count` pixels of a mask; the same ones every time."""
+    places = np.flatnonzero(mask)
+    if len(places) > count:
+        places = np.random.default_rng(0).choice(places, count, replace=False)
+    return np.sort(places)
+
+
+class Probe:
+    def __init__(self, picture: Picture, scenes: Scenes, wrong: Mask) -> None:
+        halves = [some_of(mask, PROBE_PIXELS // 2) for mask in (wrong, picture.judged)]
+        self.y, self.x = np.divmod(np.union1d(*halves), wrong.shape[1])
+        self.hers, self.tolerance = picture.rgb[self.y, self.x], picture.tolerance[self.y, self.x]
+        self.scenes = scenes
+        self._colors: dict[Explanation, Bytes] = {}
+        self._costs: dict[Explanation, float] = {}
+
+    def colors(self, explanation: Explanation) -> Bytes:
+        if explanation not in self._colors:
+            scene = self.scenes[explanation]
+            if offsets := chance_offsets(explanation):
+                colors = nearest_outcome(scene, offsets, self.x, self.y, self.hers)
+            else:
+                colors = bytes_at(scene, self.x, self.y)
+            self._colors[explanation] = colors
+        return self._colors[explanation]
+
+    def wrong(self, explanation: Explanation) -> Mask:
+        return distance(self.colors(explanation), self.hers) > self.tolerance
+
+    def cost(self, explanation: Explanation) -> float:
+        """From 0 to about 1. An exact value counts most, but a near miss shows the way."""
+        if explanation not in self._costs:
+            gap = distance(self.colors(explanation), self.hers)
+            misses = 0.4 * (gap > self.tolerance) + 0.6 * np.log1p(gap**2.0 / 4) / np.log(128**2)
+            self._costs[explanation] = float(misses.mean()) + sum(v.doubt for v in explanation)
+        return self._costs[explanation]
+
+    def likeness(self, explanation: Explanation) -> float:
+        """Correlation: high where things are in the right places, whatever their brightness."""
+        ours, hers = (np.sqrt(rgb.sum(axis=1)) for rgb in (self.colors(explanation), self.hers))
+        ours, hers = ours - ours.mean(), hers - hers.mean()
+        return float(ours @ hers / (np.linalg.norm(ours) * np.linalg.norm(hers) + 1e-9))

@@ -1,0 +1,204 @@
+"""What a diagnosis found, as values, as words and as plain data."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from rt_explorer.coaching.diagnosis.evidence import Evidence
+from rt_explorer.coaching.diagnosis.locating import Rest
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask
+from rt_explorer.coaching.mistakes import MISTAKE_STAGES, MISTAKES
+from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.scene.scene import Scene
+
+_TERM_WORDS = {
+    "outline": "at outlines, or where an object should or should not be",
+    "background": "in the background's color",
+    "shadow": "in whether a light is blocked",
+    "reflection": "in reflections",
+    "refraction": "in what is seen through glass",
+    None: "in the shading, but in no one term of it",
+}
+_RIGHT_SO_FAR = {
+    "shadows": "Outlines seem right. ",
+    "shading": "Outlines seem right. ",
+    "mirrors": "Outlines, and surfaces that mirror nothing, seem right. ",
+    "glass": "Outlines, and surfaces other than glass, seem right. ",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A mistake from the catalogue, or a number that was fitted."""
+
+    id: str
+    stage: str
+    how: str
+    values: tuple[float, ...]
+    evidence: Evidence
+    same_picture: tuple[str, ...]
+    """Other mistakes that this scene cannot tell from it."""
+
+    @property
+    def title(self) -> str:
+        if self.id not in MISTAKES:
+            return self.how[0].upper() + self.how[1:]
+        return MISTAKES[self.id].title + (f" ({self.how})" if self.how else "")
+
+    @property
+    def proof(self) -> str:
+        found = self.evidence
+        words = (
+            f"It accounts for {found.gained:,} wrong pixels. Of the {found.changed:,} that it "
+            f"changes, {found.confirmed:,} have the value that it predicts."
+        )
+        if self.same_picture:
+            words += f" In this scene, {' or '.join(self.same_picture)} would look the same."
+        return words
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnosis:
+    scene: Scene
+    """The right scene: at her picture's size and stage, and with her choices."""
+    mistaken_scene: Scene
+    """The same, with the findings."""
+    picture: Bytes
+    right_picture: Bytes
+    mistaken_picture: Bytes
+    differing: Mask
+    unexplained: Mask
+    findings: tuple[Finding, ...]
+    """Likeliest first."""
+    choices: dict[str, Any]
+    """Conventions that the scene left open and that her tracer has settled."""
+    rest: Rest | None
+    """Where the unexplained pixels lie, if there are more than the allowance."""
+    pixel: tuple[int, int] | None
+    """The simplest one that shows the fault: x, y."""
+    max_pixels: int
+    levels: int
+    upto: str | None
+    notes: tuple[str, ...]
+
+    @property
+    def differing_pixels(self) -> int:
+        return int(self.differing.sum())
+
+    @property
+    def unexplained_pixels(self) -> int:
+        return int(self.unexplained.sum())
+
+    @property
+    def matches(self) -> bool:
+        return self.differing_pixels <= self.max_pixels
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [each.id for each in self.findings if each.id in MISTAKES]
+
+    @property
+    def other_scene(self) -> bool:
+        return bool(self.rest and self.rest.other_scene)
+
+    @property
+    def stage(self) -> str | None:
+        """The first stage at which the picture goes wrong."""
+        stages = {each.stage for each in self.findings}
+        # A few stray pixels beside a clear finding are too weak to move the stage.
+        if self.rest and self.unexplained_pixels > self.differing_pixels / 5:
+            stages.add(self.rest.stage or "")
+        return next((stage for stage in MISTAKE_STAGES if stage in stages), None)
+
+    @property
+    def verdict(self) -> str:
+        count = f"{self.differing_pixels:,} pixels differ by more than {self.levels} levels"
+        word = "right" if self.matches else "wrong"
+        so_far = f" up to {self.upto}" if self.upto else ""
+        return f"The picture is {word}{so_far}: {count}, and {self.max_pixels:,} may."
+
+    @property
+    def remainder(self) -> str:
+        """What can be said of the pixels that no finding accounts for."""
+        if not (rest := self.rest):
+            return ""
+        if rest.other_scene:
+            return "It seems to be of another scene: neither outlines nor colors agree."
+        lead = "" if self.findings else "No known mistake fits. "
+        count = f"{self.unexplained_pixels:,} {'other ' * bool(self.findings)}wrong pixels"
+        term = _TERM_WORDS.get(rest.term, f"in the {rest.term} term")
+        names = [f"{name} ({pixels:,})" for name, pixels in list(rest.objects.items())[:3]]
+        more = f" and {len(rest.objects) - 3} more" if len(rest.objects) > 3 else ""
+        kind = f"{rest.kind}: " if rest.kind else ""
+        lean = {rest.brighter > 0.9: "too bright", rest.brighter < 0.1: "too dark"}.get(True)
+        return (
+            f"{lead}{_RIGHT_SO_FAR.get(rest.stage or '', '')}The {count} lie {term}, "
+            f"on {kind}{', '.join(names)}{more}.{f' They are {lean}.' if lean else ''}"
+        )
+
+    @property
+    def advice(self) -> str:
+        if not self.pixel:
+            return ""
+        x, y = self.pixel
+        hers, ours = (tuple(rgb[y, x].tolist()) for rgb in (self.picture, self.right_picture))
+        return f"Look at pixel ({x}, {y}): it is {hers} and should be {ours}."
+
+    def inspect(self, mistaken: bool = False) -> RayTree | None:
+        """The rays behind `pixel`: the right ones, or those with the findings."""
+        return self.pixel and inspect(self.mistaken_scene if mistaken else self.scene, *self.pixel)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return {
+            "matches": self.matches,
+            "mistakes": self.mistakes,
+            "differing_pixels": self.differing_pixels,
+            "unexplained_pixels": self.unexplained_pixels,
+            "stage": self.stage,
+            "findings": [
+                {
+                    "id": each.id,
+                    "stage": each.stage,
+                    "title": each.title,
+                    "values": list(each.values),
+                    "changed_pixels": each.evidence.changed,
+                    "confirmed_pixels": each.evidence.confirmed,
+                    "explained_pixels": each.evidence.gained,
+                    "same_picture": list(each.same_picture),
+                }
+                for each in self.findings
+            ],
+            "fits": {each.id: list(each.values) for each in self.findings if each.values},
+            "choices": self.choices,
+            "rest": asdict(self.rest) if self.rest else None,
+            "other_scene": self.other_scene,
+            "pixel": list(self.pixel) if self.pixel else None,
+            "width": self.scene.width,
+            "height": self.scene.height,
+            "max_pixels": self.max_pixels,
+            "levels": self.levels,
+            "upto": self.upto,
+            "notes": list(self.notes),
+        }
+
+    def to_html(self) -> str:
+        """A fragment that needs no other file, style sheet or script."""
+        from rt_explorer.coaching.diagnosis.page import diagnosis_html
+
+        return diagnosis_html(self)
+
+    def __str__(self) -> str:
+        lines = [self.verdict, *self.notes]
+        for each in self.findings:
+            lines += [f"- {each.id}: {each.title}.", f"  {each.proof}"]
+            if mistake := MISTAKES.get(each.id):
+                lines.append(f"  {mistake.why} {mistake.mend}")
+        return "\n".join(filter(None, [*lines, self.remainder, self.advice]))
+
+    def __repr__(self) -> str:
+        found = ", ".join(each.id for each in self.findings) or "nothing fits"
+        return f"<Diagnosis: {'right' if self.matches else found}>"
+
+    def _repr_html_(self) -> str:
+        return self.to_html()

@@ -1,0 +1,121 @@
+"""Anti-aliasing, lenses and soft shadows, where no two right tracers give the same pixels."""
+
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, contrast, distance
+from rt_explorer.coaching.diagnosis.probe import some_of
+from rt_explorer.coaching.diagnosis.tracing import colors_around, colors_at
+from rt_explorer.coaching.edits import shifted
+from rt_explorer.rendering.render import to_bytes
+from rt_explorer.scene.lights import RectangleLight, SphereLight
+from rt_explorer.scene.scene import Scene
+
+# An edge is worth measuring if it steps by this many levels.
+CLEAR_EDGE = 16
+EDGE_PIXELS = 400
+FEWEST_EDGE_PIXELS = 24
+# The most eye rays spent on one pass over the pixels that are still in doubt.
+RAYS_A_PASS = 1_500_000
+QUARTERS = np.linspace(-1, 1, 9)
+
+
+def is_soft(scene: Scene) -> bool:
+    """Whether even one ray through a pixel's middle has a random color."""
+    area_lights = (isinstance(light, RectangleLight | SphereLight) for light in scene.lights)
+    return scene.camera.aperture > 0 or any(area_lights)
+
+
+def pixel_filter(
+    picture: Picture, scene: Scene, ours: Bytes, wrong: Mask
+) -> tuple[float, tuple[float, float]] | None:
+    """If her edges are averages over an area: its radius and its shift, in pixels.
+
+    An average has to fit her edges better than any single sample does, even one that is moved
+    separately in each quarter of the picture, as a slightly wrong field of view would move it.
+    """
+    steps = contrast(ours)
+    faults = around(wrong & (steps <= picture.tolerance), np.maximum, 2)
+    edges = picture.judged & (steps >= CLEAR_EDGE) & ~faults
+    if edges.sum() < FEWEST_EDGE_PIXELS or wrong[edges].mean() < 0.02:
+        return None
+    y, x = np.divmod(some_of(edges, EDGE_PIXELS), wrong.shape[1])
+    grid = colors_around(scene, x, y, 1, len(QUARTERS))
+    hers, scale = picture.rgb[y, x], steps[y, x]
+
+    def errors(colors: NDArray[np.floating]) -> NDArray[np.floating]:
+        return np.minimum(distance(to_bytes(scene, colors), hers) / scale, 1) ** 2
+
+    singles = np.stack([errors(grid[:, row, column]) for row, column in np.ndindex(9, 9)])
+    quarter = 2 * (y > np.median(y)) + (x > np.median(x))
+    single = sum(singles[:, quarter == each].sum(axis=1).min() for each in range(4))
+
+    def box(middle: float) -> NDArray[np.floating]:
+        return np.asarray((2.5 - 4 * np.abs(QUARTERS - middle)).clip(0, 1) / 4)
+
+    tent = (1 - np.abs(QUARTERS)) / 4
+    filters = {
+        (0.5, (a, b)): np.outer(box(b), box(a)) for a, b in product((0, -0.5, 0.5), repeat=2)
+    }
+    filters[1.0, (0, 0)] = np.outer(tent, tent)
+    fits = {
+        key: errors(np.einsum("prck,rc->pk", grid, weights)).sum()
+        * (1 if key == (0.5, (0, 0)) else 1.25)
+        for key, weights in filters.items()
+    }
+    best = min(fits, key=fits.__getitem__)
+    return best if fits[best] < min(0.9 * single, 0.12 * len(x)) else None
+
+
+def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float) -> Bytes:
+    """Our picture, moved toward hers as far as some choice of samples could move it."""
+    low, high, nearest = ours.copy(), ours.copy(), ours.copy()
+    doubtful = picture.differs(ours)
+    if not is_soft(scene):
+        doubtful &= np.maximum(contrast(ours), contrast(picture.rgb)) > picture.tolerance
+    for side in 3, 7, 13, 25:
+        y, x = np.nonzero(doubtful)
+        if not len(x) or (side > 3 and len(x) * side**2 > RAYS_A_PASS):
+            break
+        samples = to_bytes(scene, _samples(scene, x, y, radius, side))
+        low[y, x] = np.minimum(low[y, x], samples.min(axis=1))
+        high[y, x] = np.maximum(high[y, x], samples.max(axis=1))
+        nearest[y, x] = picture.rgb[y, x].clip(low[y, x], high[y, x])
+        doubtful[y, x] = distance(nearest[y, x], picture.rgb[y, x]) > picture.tolerance[y, x]
+    if is_soft(scene):
+        biased = _biased(picture, ours, distance(high, low))
+        nearest[biased] = ours[biased]
+    return nearest
+
+
+def _samples(
+    scene: Scene, x: NDArray[np.intp], y: NDArray[np.intp], radius: float, side: int
+) -> NDArray[np.float32]:
+    """(pixels, side², 3): single rays, each with one place on the lens and on every light."""
+    if not is_soft(scene):
+        return colors_around(scene, x, y, radius, side).reshape(len(x), -1, 3)
+    single = [
+        light.replace(samples=1) if hasattr(light, "samples") else light for light in scene.lights
+    ]
+    scene = scene.replace(lights=single)
+    offsets = product(np.linspace(-radius, radius, side), repeat=2)
+    return np.stack(
+        [
+            colors_at(shifted(right, down)(scene.set("sampling.seed", seed)), x, y)
+            for seed, (right, down) in enumerate(offsets, side**2)
+        ],
+        axis=1,
+    )
+
+
+def _biased(picture: Picture, ours: Bytes, spread: NDArray[np.integer]) -> Mask:
+    """Where her samples lean to one side over a whole patch, which chance does not explain."""
+    radius = 2
+    count = (2 * radius + 1) ** 2
+    residual = (picture.rgb.astype(np.float32) - ours).mean(axis=2)
+    mean, square = (around(each, np.add, radius) / count for each in (residual, residual**2))
+    noise = np.sqrt((square - mean**2).clip(0) / count)
+    banding = 0.2 * around(spread, np.maximum, radius)
+    return np.asarray(np.abs(mean) > picture.tolerance + banding + 4 * noise)

@@ -1,0 +1,60 @@
+"""The catalogue of mistakes, and scenes that are drawn with them."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+
+from rt_explorer.coaching.variants import possible_variants
+from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.value import Table
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    stage: str
+    title: str
+    looks: str
+    """What it looks like."""
+    why: str
+    """Why it happens."""
+    mend: str
+    """How to mend it."""
+
+    def __str__(self) -> str:
+        return f"{self.id}: {self.title}. {self.looks} {self.why} {self.mend}"
+
+
+_ENTRIES = tomllib.loads((files("rt_explorer.coaching") / "catalogue.toml").read_text("utf-8"))
+MISTAKES = Table({name: Mistake(name, **entry) for name, entry in _ENTRIES.items()})
+# Where a picture can go wrong, in the order worth checking.
+MISTAKE_STAGES = tuple(dict.fromkeys(each.stage for each in MISTAKES.values()))
+
+
+def mistake(name: str) -> Mistake:
+    if (found := MISTAKES.get(str(name).strip().lower())) is None:
+        raise SceneError(unknown("mistake", name, MISTAKES))
+    return found
+
+
+def with_mistakes(scene: SceneLike, ids: str | Iterable[str]) -> Scene:
+    """An ordinary scene that is drawn as a tracer with these mistakes would draw it.
+
+    Set the picture's size first: some camera mistakes depend on its proportions.
+    """
+    scene = as_scene(scene)
+    chosen = {mistake(name).id for name in ([ids] if isinstance(ids, str) else ids)}
+    for variant in possible_variants(scene) if chosen else ():
+        if variant.id in chosen:
+            chosen.remove(variant.id)
+            scene = variant.edit(scene)
+    return scene
+
+
+def applicable_mistakes(scene: SceneLike) -> list[str]:
+    """The ids of the mistakes that have something to act on in this scene."""
+    possible = {each.id for each in possible_variants(as_scene(scene))}
+    return [name for name in MISTAKES if name in possible]

@@ -1,0 +1,107 @@
+"""What a scene has for a mistake to act on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rt_explorer.scene.groups import Group, Objects
+from rt_explorer.scene.lights import DirectionalLight, PlacedLight
+from rt_explorer.scene.materials import SHARE_ROUNDING
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.shapes import Ellipsoid, Mesh, Object, Sphere, Triangle
+from rt_explorer.scene.textures import brightest
+from rt_explorer.scene.transforms import Step
+
+# With translated directions, each distinct translation costs every ray a search of its own.
+MOST_TRANSLATIONS = 32
+
+
+class Survey(NamedTuple):
+    always: bool
+    oblong: bool
+    # Geometry.
+    several: bool
+    balls: bool
+    flat: bool
+    meshes: bool
+    mixed: bool
+    """Both triangles and other shapes."""
+    moved: bool
+    turned: bool
+    scaled: bool
+    stacked: bool
+    """Some shape has more than one transform step."""
+    translated: bool
+    # Light.
+    lit: bool
+    lights: bool
+    sun: bool
+    lamp: bool
+    fades: bool
+    shadows: bool
+    # Materials.
+    ambient: bool
+    emission: bool
+    diffuse: bool
+    shines: bool
+    mirrors: bool
+    refracts: bool
+    shares: bool
+    """Some light is mirrored or transmitted, and never more than all of it."""
+
+
+def is_ball(shape: Object) -> bool:
+    return type(shape) in (Sphere, Ellipsoid)
+
+
+def _step_lists(objects: Objects, before: tuple[Step, ...] = ()) -> list[tuple[Step, ...]]:
+    return [
+        steps
+        for each in objects
+        for own in [before + each.transform]
+        for steps in (_step_lists(each.objects, own) if isinstance(each, Group) else [own])
+    ]
+
+
+def survey(scene: Scene) -> Survey:
+    def colors(term: str) -> list[tuple[float, ...]]:
+        return [brightest(getattr(each, term)) for each in scene.materials.values()]
+
+    def has(term: str) -> bool:
+        return any(map(any, colors(term)))
+
+    shapes = [each.shape for each in scene.placed]
+    flat = [isinstance(shape, Triangle | Mesh) for shape in shapes]
+    step_lists = _step_lists(scene.objects)
+    letters = {step.type_name for steps in step_lists for step in steps}
+    translations = {tuple(each.steps_matrix[:3, 3]) for each in scene.placed}
+    lamps = [light for light in scene.lights if isinstance(light, PlacedLight)]
+    shares = np.add(colors("mirror"), colors("transmit"))
+    lit, bounces = bool(scene.lights), scene.max_depth > 0
+    return Survey(
+        always=True,
+        oblong=scene.width != scene.height,
+        several=len(shapes) > 1,
+        balls=any(map(is_ball, shapes)),
+        flat=any(flat),
+        meshes=any(isinstance(shape, Mesh) for shape in shapes),
+        mixed=any(flat) and not all(flat),
+        moved=bool(letters),
+        turned="R" in letters,
+        scaled="S" in letters,
+        stacked=any(len(steps) > 1 for steps in step_lists),
+        translated="T" in letters and len(translations) <= MOST_TRANSLATIONS,
+        lit=lit,
+        lights=len(scene.lights) > 1,
+        sun=any(isinstance(light, DirectionalLight) for light in scene.lights),
+        lamp=bool(lamps),
+        fades=any((each.falloff or scene.conventions.falloff) != (1, 0, 0) for each in lamps),
+        shadows=lit and scene.conventions.shadows != "off",
+        ambient=has("ambient"),
+        emission=has("emission"),
+        diffuse=lit and has("diffuse"),
+        shines=lit and has("specular"),
+        mirrors=bounces and has("mirror"),
+        refracts=bounces and has("transmit"),
+        shares=bool(0 < shares.max(initial=0) <= 1 + SHARE_ROUNDING),
+    )
