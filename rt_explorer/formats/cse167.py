@@ -145,7 +145,8 @@ class _Reader:
             case "scale":
                 self.stack[-1] += (Scale(by=triple(given)),)
         if len(self.stack[-1]) > MOST_STEPS:
-            self.stack[-1] = steps_for(compose(self.stack[-1]))
+            with np.errstate(all="ignore"):  # What overflows is refused.
+                self.stack[-1] = steps_for(compose(self.stack[-1]))
 
     def _light(self, command: str, given: list[float]) -> None:
         where = triple(given[:3])

@@ -29,7 +29,7 @@ Schema = TypeVar("Schema", bound=Value)
 BLANK = Scene(width=640, height=360, max_depth=10, conventions=PRESETS["toronto"])
 AMBIENT_LIGHT = 0.1
 # Files write 16/9 as 1.7777777778. In the course's float64, that last digit decides which wall a
-# ray aimed at a room's corner meets. A smaller difference than this is enlarged, to decide ours too.
+# ray aimed at a room's corner meets. So that it decides ours, it is enlarged to at least this.
 FELT_IN_FLOAT32 = 2.0**-22
 
 

@@ -1,6 +1,6 @@
 """Objects inside objects, and the flat list of shapes that they come to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
@@ -38,26 +38,21 @@ class Placed(NamedTuple):
 class Objects(tuple[Object, ...]):
     """A checked list of objects. It remembers its totals, so a slider does not count them again."""
 
-    @cached_property
-    def shape_count(self) -> int:
-        return sum(each.shape_count if isinstance(each, Shape | Group) else 0 for each in self)
-
-    @cached_property
-    def nesting(self) -> int:
-        return max(
-            (each.objects.nesting + 1 for each in self if isinstance(each, Group)), default=0
-        )
-
-    @cached_property
-    def materials(self) -> frozenset[Any]:
-        """What the objects give as their material: names, values, and None if a shape has none."""
+    def __init__(self, _: Iterable[Object] = (), /) -> None:
+        self.shape_count: int = 0
+        self.nesting: int = 0
         found: set[Any] = set()
         for each in self:
-            if isinstance(each, Group):
-                found |= {inner or each.material for inner in each.objects.materials}
-            if each.material or not isinstance(each, Group):
+            if isinstance(each, Shape):
+                self.shape_count += each.shape_count
                 found.add(each.material or None)
-        return frozenset(found)
+            elif isinstance(each, Group):
+                self.shape_count += each.shape_count
+                self.nesting = max(self.nesting, each.objects.nesting + 1)
+                found |= {inner or each.material or None for inner in each.objects.materials}
+                found |= {each.material} if each.material else set()
+        self.materials: frozenset[Any] = frozenset(found)
+        """What the objects give as their material: names, values, and None if a shape has none."""
 
     @cached_property
     def placed(self) -> tuple[Placed, ...]:

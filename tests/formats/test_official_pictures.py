@@ -1,6 +1,5 @@
 """Course scenes against their graders' pictures, and SPD scenes against published ray counts."""
 
-
 import numpy as np
 import pytest
 from PIL import Image

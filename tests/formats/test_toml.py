@@ -99,11 +99,12 @@ def test_any_name_comes_back(word, copies):
 
 @pytest.mark.parametrize(("way", "depth"), [(through_a_file, 256), (through_python, 90)])
 def test_groups_nested_to_the_limit_come_back(way, depth, tmp_path):
-    nest = rt.Sphere()
+    nest = rt.Sphere(material=rt.Material())
     for _ in range(depth):
         nest = rt.Group(objects=[nest], transform="T 1 0 0")
     scene = rt.Scene(objects=[nest])
     assert way(scene, tmp_path) == scene
+    assert scene.replace(width=8).placed[0].to_world[0, 3] == depth
 
 
 def test_a_version_1_file_still_means_the_same():
