@@ -10,62 +10,92 @@ from rt_explorer.figures.folding import Branch, bundles
 from rt_explorer.figures.markup import fill
 from rt_explorer.figures.tree_text import pixel_name
 from rt_explorer.figures.wording import counted, light_name, number, short_ending, vector
-from rt_explorer.figures.worked.shares import shares
-from rt_explorer.rendering.ray_tree import Ray, RayKind, RayTree
+from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, RayTree
+from rt_explorer.scene.scene import Scene
 
 MOST_ROWS = 24
 NO_RAY = "no such ray"
 
 
+# Shadow rays by their light, then the reflection, then the refraction.
+Role = tuple[bool, RayKind, int]
+
+
+class Side(NamedTuple):
+    outcome: str
+    branch: Branch | None = None
+
+    @property
+    def measure(self) -> str:
+        ray = self.branch.ray if self.branch else None
+        if ray and ray.lighting:
+            return f"N·L = {number(ray.lighting.n_dot_l)}"
+        return f"t = {number(ray.t)}" if ray and ray.t is not None else ""
+
+
 class Pair(NamedTuple):
     """The rays that were reached by the same bounces in two trees."""
 
-    route: str
-    sides: tuple[Branch | None, Branch | None]
-    outcomes: tuple[str, str]
+    roles: tuple[Role, ...]
+    names: tuple[str, ...]
+    sides: tuple[Side, Side]
 
     @property
     def differs(self) -> bool:
-        return self.outcomes[0] != self.outcomes[1]
+        return self.sides[0].outcome != self.sides[1].outcome
 
 
-def _by_role(tree: RayTree, ray: Ray | None) -> dict[tuple[RayKind, int], tuple[str, Branch]]:
-    found = {}
-    for samples in bundles(ray) if ray else ():
-        lighting = (first := samples[0]).lighting
-        name = light_name(tree.scene, lighting.light) if lighting else first.kind
-        found[first.kind, lighting.light if lighting else 0] = name, Branch(first, samples)
+def _side(scene: Scene, samples: list[Ray]) -> Side:
+    branch = Branch(ray := samples[0], samples)
+    words = branch.target(scene, in_full=True)
+    if ray.lighting:
+        words = words.removeprefix(f"{light_name(scene, ray.lighting.light)}: ")
+    elif ray.hit and ray.hit.snell and ray.hit.snell.angle_after is None:
+        words += ", totally reflected"
+    return Side(words, branch)
+
+
+def _children(scene: Scene, ray: Ray, hit: Hit) -> dict[Role, tuple[str, Side]]:
+    """By name: the rays that leave a hit, and why others do not."""
+    found: dict[Role, tuple[str, Side]] = {}
+    for kind, reason in hit.unspawned.items():
+        found[True, kind, 0] = kind, Side(f"not traced ({short_ending(reason)})")
+    for each in hit.unlit:
+        reason = "behind the surface" if each.n_dot_l <= 0 else "no shadow ray"
+        found[False, "shadow", each.light] = light_name(scene, each.light), Side(reason)
+    for samples in bundles(ray):
+        kind, lighting = samples[0].kind, samples[0].lighting
+        name = light_name(scene, lighting.light) if lighting else kind
+        found[not lighting, kind, lighting.light if lighting else 0] = name, _side(scene, samples)
     return found
 
 
-def _outcome(tree: RayTree, branch: Branch | None) -> str:
-    if branch is None:
-        return NO_RAY
-    words, ray = branch.target(tree.scene, in_full=True), branch.ray
-    if ray.lighting:
-        return words.removeprefix(f"{light_name(tree.scene, ray.lighting.light)}: ")
-    if ray.hit and ray.hit.snell and ray.hit.snell.angle_after is None:
-        return f"{words}, totally reflected"
-    return f"{words} ({short_ending(ray)})" if ray.ending in ("depth", "weight") else words
-
-
 def pairs(first: RayTree, second: RayTree) -> Iterator[Pair]:
-    """Shallowest first. Below a ray that only one tree has, there is nothing to compare."""
-    waiting: deque[tuple[str, Branch | None, Branch | None]] = deque()
-    waiting.append(("eye", Branch(first.root, [first.root]), Branch(second.root, [second.root])))
+    """Shallowest first. Below a ray that hits in only one tree, there is nothing to compare."""
+    eyes = _side(first.scene, [first.root]), _side(second.scene, [second.root])
+    waiting = deque([Pair(((True, "eye", 0),), ("eye",), eyes)])
     while waiting:
-        route, left, right = waiting.popleft()
-        yield Pair(route, (left, right), (_outcome(first, left), _outcome(second, right)))
-        if left and right:
-            ours, theirs = _by_role(first, left.ray), _by_role(second, right.ray)
-            for role, (name, _) in (ours | theirs).items():
-                one, other = (side[role][1] if role in side else None for side in (ours, theirs))
-                waiting.append((f"{route} → {name}", one, other))
+        yield (pair := waiting.popleft())
+        below = [
+            _children(tree.scene, side.branch.ray, side.branch.ray.hit)
+            for tree, side in zip((first, second), pair.sides, strict=True)
+            if side.branch and side.branch.ray.hit
+        ]
+        if len(below) == 2:
+            for role, (name, _) in sorted((below[0] | below[1]).items()):
+                one, other = (each[role][1] if role in each else Side(NO_RAY) for each in below)
+                waiting.append(Pair((*pair.roles, role), (*pair.names, name), (one, other)))
+
+
+def _shown(found: list[Pair]) -> list[Pair]:
+    """The shallowest, each under its parent."""
+    return sorted(found[:MOST_ROWS], key=lambda pair: pair.roles)
 
 
 def verdict(found: list[Pair]) -> str:
     if parting := next((pair for pair in found if pair.differs), None):
-        return "They first differ at {}: {}, against {}.".format(parting.route, *parting.outcomes)
+        one, other = (side.outcome for side in parting.sides)
+        return f"They first differ at {' → '.join(parting.names)}: {one}, against {other}."
     return "Their rays meet the same things. Only the angles, distances and colors can differ."
 
 
@@ -84,8 +114,8 @@ def comparison_html(first: RayTree | None, second: RayTree | None) -> str:
     found = list(pairs(first, second))
     return fill(
         "comparison",
-        trees=[(tree, pixel_name(tree), shares(tree, 3)) for tree in (first, second)],
-        pairs=found[:MOST_ROWS],
+        trees=[(tree, pixel_name(tree)) for tree in (first, second)],
+        pairs=_shown(found),
         verdict=verdict(found),
         difference=_difference(first, second),
         rest=_rest(found),
@@ -95,12 +125,9 @@ def comparison_html(first: RayTree | None, second: RayTree | None) -> str:
 def comparison_text(first: RayTree, second: RayTree) -> str:
     found = list(pairs(first, second))
     rows = [["", *(f"{pixel_name(tree)}: {vector(tree.color)}" for tree in (first, second))]]
-    for pair in found[:MOST_ROWS]:
-        cells = (
-            outcome + (f", t = {number(side.ray.t or 0)}" if side and side.ray.hit else "")
-            for side, outcome in zip(pair.sides, pair.outcomes, strict=True)
-        )
-        rows.append([f"{'≠' if pair.differs else ' '} {pair.route}", *cells])
+    for pair in _shown(found):
+        name = f"{'≠' if pair.differs else ' '}{'  ' * len(pair.names)}{pair.names[-1]}"
+        rows.append([name, *(f"{side.outcome}  {side.measure}" for side in pair.sides)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join([verdict(found), _difference(first, second), *table, _rest(found)]).rstrip()

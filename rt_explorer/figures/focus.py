@@ -40,7 +40,8 @@ class Focus:
     def summary(self) -> str:
         count = len(self.tree.rays)
         rays = f"{max(self.upto, 0):,} of {count:,}" if self.upto < count else f"{count:,}"
-        return f"pixel ({self.tree.x}, {self.tree.y}), {rays} ray{'s' * (count > 1)}"
+        whole = f"pixel ({self.tree.x}, {self.tree.y}), {rays} ray{'s' * (count > 1)}"
+        return f"{whole}; ray {self.selected.number}" if self.selected else whole
 
     def shows(self, ray: Ray) -> bool:
         return ray.number < self.upto

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from rt_explorer.figures.box import Box
+from rt_explorer.figures.facets import CUBE, superellipsoid
 from rt_explorer.figures.focus import Focus, line_width
 from rt_explorer.figures.folding import Branch, fold, lineage
 from rt_explorer.figures.lookout import Lookout, across, turned
@@ -15,14 +16,14 @@ from rt_explorer.figures.style import HIGHLIGHT, RAY_STYLES
 from rt_explorer.figures.wording import light_name, object_name
 from rt_explorer.rendering.projection import image_plane_corners
 from rt_explorer.rendering.ray_tree import Hit, Ray
-from rt_explorer.scene import lights
+from rt_explorer.scene import lights, shapes
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.groups import Objects
 from rt_explorer.scene.scene import Scene
-from rt_explorer.scene.shapes import Plane, Sphere
 
-MOST_RAYS = 48
+MOST_RAYS = 28
+MOST_NORMALS = 7
 MOST_SAMPLES = 16
 MOST_LIGHTS = 12
 MOST_NAMES = 5
@@ -40,7 +41,9 @@ def _first_point(focus: Focus) -> Array:
 
 def _usual_depth(scene: Scene) -> float:
     """How far the first few bounded shapes are from the camera."""
-    places = [each.to_world[:3, 3] for each in scene.placed[:50] if isinstance(each.shape, Sphere)]
+    places = [
+        each.to_world[:3, 3] for each in scene.placed[:50] if isinstance(each.shape, shapes.Sphere)
+    ]
     gaps = [math.dist(place, scene.camera.position) for place in places]
     return max(scene.camera.sharp_distance, float(np.median(gaps or 0)))
 
@@ -85,24 +88,33 @@ class GeometryPanel(Panel):
             arriving = focus.arriving
             for branch in reversed(branches):
                 self._branch(focus, view, branch, in_full=branch.ray in arriving.children)
-            tips = {ray: self._hit(view, ray.hit, ray is arriving) for ray in rays if ray.hit}
+            weightiest = sorted(
+                rays, key=lambda ray: (ray is not arriving, not ray.hit, -max(ray.weight))
+            )
+            tips = {
+                ray: self._hit(view, ray.hit, ray is arriving)
+                for ray in weightiest[:MOST_NORMALS]
+                if ray.hit
+            }
             lamps = [self._light(focus, view, light) for light in focus.scene.lights[:MOST_LIGHTS]]
 
         if arriving in tips:
             self._name("N", tips[arriving], view, bold=True)
         self._name("camera", view.page(focus.scene.camera.position), view)
         for index, at in enumerate(lamps):
-            self._name(light_name(focus.scene, index), at, view, gap=9)
-        firsts = {hit.object: hit for hit in reversed(_hits([arriving, *rays]))}
-        for index in list(dict.fromkeys(hit.object for hit in _hits(rays)))[:MOST_NAMES]:
-            self._name(object_name(focus.scene, index), view.page(firsts[index].point), view)
+            self._name(light_name(focus.scene, index), at, view, gap=10.5)
+        firsts = {hit.object: hit for hit in reversed(_hits(rays))}
+        for index in list(dict.fromkeys(hit.object for hit in _hits(weightiest)))[:MOST_NAMES]:
+            self._name(
+                object_name(focus.scene, index), _name_place(focus, view, firsts[index]), view
+            )
         self._name("image plane", plane_top, view)
 
     def _name(
         self, text: str, at: Array, view: Lookout, gap: float = 4, bold: bool = False
     ) -> None:
         if view.frame.holds(at):
-            gaps = gap, gap + 6, gap + 13
+            gaps = gap, gap + 6
             self.sheet.label_near(text, at, view.frame, gaps=gaps, size=SMALL_TYPE, bold=bold)
 
     def _scenery(self, scene: Scene) -> Scenery:
@@ -127,9 +139,11 @@ class GeometryPanel(Panel):
         points = [root.origin, *_image_plane(focus)]
         points += [hit.point for hit in _hits(lineage(focus.tree, focus.ray))]
         points += [hit.point for hit in _hits(rays) if math.dist(hit.point, first) < 0.6 * reach]
-        points += list(first + 0.1 * reach * np.concatenate([np.eye(3), -np.eye(3)]))
-        if root.hit and not isinstance(focus.scene.placed[root.hit.object].shape, Plane):
-            points += _extremes(focus.scene, root.hit, reach)
+        points += list(first + 0.18 * reach * np.concatenate([np.eye(3), -np.eye(3)]))
+        if root.hit:
+            bounds = _bounds(focus.scene, root.hit)
+            if np.linalg.norm(bounds - first, axis=1).max(initial=0) < 1.2 * reach:
+                points += list(bounds)
         view = Lookout.framing(np.array(points), turned(up, ahead, *self.angles), frame, 22)
         hit = focus.arriving.hit
         return view.zoomed(self.zoom, hit.point if hit else focus.arriving.origin)
@@ -222,12 +236,34 @@ def _image_plane(focus: Focus) -> Array:
     return np.asarray(eye + spokes * handy / np.linalg.norm(spokes[0]))
 
 
-def _extremes(scene: Scene, hit: Hit, reach: float) -> list[Array]:
-    """Points that bound the shape that was hit, unless it is as large as the whole view."""
+def _bounds(scene: Scene, hit: Hit) -> Array:
+    """Some points on the outside of the shape that was hit. None for a plane."""
     placed = scene.placed[hit.object]
-    if (vertices := getattr(placed.shape, "vertices", None)) is not None:
-        bounds = vertices[:: 1 + len(vertices) // 200]
-    else:
-        bounds = np.concatenate([np.eye(3), -np.eye(3)])
-    points = bounds @ placed.to_world[:3, :3].T + placed.to_world[:3, 3]
-    return list(points) if np.linalg.norm(points - hit.point, axis=1).max() < 1.2 * reach else []
+    match shape := placed.shape:
+        case shapes.Plane():
+            points = np.empty((0, 3))
+        case shapes.Mesh():
+            points = shape.vertices[:: 1 + len(shape.vertices) // 500]
+        case shapes.Triangle():
+            points = np.array([shape.a, shape.b, shape.c])
+        case shapes.Box():
+            points = CUBE.vertices
+        case _:
+            points = superellipsoid(1, 1).vertices
+    return np.asarray(points @ placed.to_world[:3, :3].T + placed.to_world[:3, 3])
+
+
+def _name_place(focus: Focus, view: Lookout, hit: Hit) -> Array:
+    """The top of a shape that is all in view; otherwise a little way across it from the hit."""
+    outline, inner = view.page(_bounds(focus.scene, hit)), view.frame.inset(12)
+    if (
+        len(outline)
+        and inner.holds(top := outline[outline[:, 1].argmin()])
+        and inner.holds(outline).mean() > 0.5
+    ):
+        return np.asarray(top)
+    aside = (
+        view.page(hit.point)
+        + view.steps(across(hit.geometric_normal, view.axes[1])) * 30 / view.scale
+    )
+    return aside if inner.holds(aside) else view.page(hit.point)

@@ -121,7 +121,11 @@ class Scenery:
             _draw_plane(sheet, view, matrix, hue_of(scene.materials[material]))
         for material, (corners, edges) in self.plain.items():
             hue = hue_of(scene.materials[material])
-            sheet.area(_one_way_round(view.page(corners)), tint(hue, 0.12))
+            triangles = _one_way_round(view.page(corners))
+            # Walls and floors that reach far past the frame would only stain the whole page.
+            vast = np.ptp(triangles, axis=1).max(axis=1) > 2 * view.frame.width
+            sheet.area(triangles[vast], tint(hue, 0.035))
+            sheet.area(triangles[~vast], tint(hue, 0.12))
             sheet.line(view.page(edges), tint(hue, 0.7), 0.8)
         for material, (corners, normals) in self.shaded.items():
             _draw_shaded(sheet, view, corners, normals, hue_of(scene.materials[material]))

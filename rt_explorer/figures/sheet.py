@@ -215,13 +215,18 @@ class Sheet:
         """Write in the free place near a point that covers the fewest lines; none, if `clear`."""
         text = shortened(text, within.width / 2, size, bold)
         half = np.array([width_of(text, size, bold), (ASCENT + DESCENT) * size]) / 2
-        offsets = (np.multiply(way, half + gap) for gap in gaps for way in COMPASS)
-        places = (Box.around(np.add(at, offset), *half.tolist()) for offset in offsets)
+        ways = np.array(COMPASS)
+        # A label on a diagonal comes closer, so that its corner is as near as another's side.
+        slant = np.where(ways.all(axis=1), 0.8, 1)[:, None]
+        centers = np.concatenate([np.add(at, ways * (half + gap * slant)) for gap in gaps])
         self._inked = [inked := np.concatenate(self._inked)]
-        free = (box for box in places if self._is_free(box, within))
-        covered = {box: box.inset(-1).holds(inked).sum() for box in free}
-        best = min(covered, key=covered.__getitem__, default=None)
-        if best is None or (clear and covered[best]):
+        nearby = inked[(np.abs(inked - at) < 2 * half + max(gaps) + 1).all(axis=1)]
+        covered = (np.abs(nearby - centers[:, None]) < half + 1).all(axis=2).sum(axis=1)
+        order = np.argsort(covered, kind="stable")
+        places = (
+            Box.around(centers[each], *half) for each in order if not (clear and covered[each])
+        )
+        if not (best := next((box for box in places if self._is_free(box, within)), None)):
             return None
         self._write(text, best, size, color, bold)
         return best

@@ -33,16 +33,15 @@ def _rows(folded: Folded) -> dict[Branch, float]:
     return rows
 
 
-def _tag(branch: Branch) -> str:
-    """The ray's number, and how many rays are folded below it."""
-    return str(branch.ray.number) + (f" (+{branch.hidden_count:,})" if branch.hidden else "")
+def _folded_count(branch: Branch) -> str:
+    return f"+{branch.hidden_count:,}" if branch.hidden else ""
 
 
 def _caption(focus: Focus, branch: Branch) -> str:
     text, ray = branch.target(focus.scene), branch.ray
-    if ray.hit and ray.ending not in (None, "matte"):
-        text = f"{short_ending(ray)}: {text}"
-    return f"{_tag(branch)} {text}"
+    if ray.hit and ray.ending and ray.ending != "matte":
+        text = f"{short_ending(ray.ending)}: {text}"
+    return f"{text} {_folded_count(branch)}".strip()
 
 
 class TreePanel(Panel):
@@ -52,7 +51,7 @@ class TreePanel(Panel):
     def _draw(self, focus: Focus) -> None:
         room = self._legend(RAY_STYLES, self._heading(focus.summary))
         leaves = int(room.height - 2 * LINE_HEIGHT) // LEAST_ROW
-        folded = fold(focus.tree, focus.selected, leaves=leaves)
+        folded = fold(focus.tree, focus.selected, leaves=leaves, rays=int(2.5 * leaves))
         room = self._footnote(folded.note, room)
         captions = {branch: _caption(focus, branch) for branch in folded.branches}
 
@@ -77,8 +76,10 @@ class TreePanel(Panel):
         self._pixel(focus, eye)
         for branch in shown:
             self._node(focus, branch, places[branch], radius)
-        for branch in sorted(shown, key=lambda branch: bool(branch.children)):
-            self._name(focus, branch, captions[branch], places[branch], room)
+        for branch in shown:
+            if not branch.children:
+                self._name_leaf(branch, captions[branch], places[branch], room)
+        self._name_forks(shown, captions, places, room)
 
     def _columns(self, captions: dict[Branch, str], room: Box) -> Array:
         """Rule and number a column for each depth, as far apart as the leaves' captions allow."""
@@ -117,12 +118,30 @@ class TreePanel(Panel):
             self.sheet.disc(at, size, swatch(focus.scene, branch.color), outline, 1.3)
         self.sheet.reserve(Box.around(at, radius, radius))
 
-    def _name(self, focus: Focus, branch: Branch, caption: str, at: Array, room: Box) -> None:
-        if branch.children:
-            near = partial(self.sheet.label_near, at=at, within=room, size=SMALL_TYPE)
-            if not near(caption, gaps=(6.5, 9), clear=True):
-                near(_tag(branch), gaps=(6.5,))
-            return
+    def _name_leaf(self, branch: Branch, caption: str, at: Array, room: Box) -> None:
         start = at + np.array([NODE_RADIUS + 4, 0])
         if box := self.sheet.label(caption, start, size=SMALL_TYPE, room=room.right - start[0]):
             self._pickable(branch.ray, np.array([at, (box.right, at[1])]))
+
+    def _name_forks(
+        self,
+        shown: list[Branch],
+        captions: dict[Branch, str],
+        places: dict[Branch, Array],
+        room: Box,
+    ) -> None:
+        """Name a hit where the object changes, if the name can keep clear of the lines."""
+        same = {
+            child
+            for parent in shown
+            for child in parent.children
+            if child.ray.hit and parent.ray.hit and child.ray.hit.object == parent.ray.hit.object
+        }
+        near = partial(
+            self.sheet.label_near, within=room, gaps=(7.6, 10), size=SMALL_TYPE, clear=True
+        )
+        for branch in shown:
+            if branch.children:
+                named = branch not in same and near(captions[branch], places[branch])
+                if branch.hidden and not named:
+                    near(_folded_count(branch), places[branch], color=self.theme.faint)

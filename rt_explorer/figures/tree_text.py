@@ -33,7 +33,7 @@ def describe(scene: Scene, branch: Branch) -> str:
             indices = f"n {number(snell.ior_before)} → {number(snell.ior_after)}"
             words += f", {indices}{', totally reflected' * (snell.angle_after is None)}"
         if ray.ending:
-            words += f" (ends: {short_ending(ray)})"
+            words += f" (ends: {short_ending(ray.ending)})"
     return words
 
 

@@ -72,8 +72,7 @@ def ray_name(ray: Ray) -> str:
     return f"{ray.number} {ray.kind}"
 
 
-def short_ending(ray: Ray) -> str:
-    ending = ray.ending or ""
+def short_ending(ending: str) -> str:
     return _SHORT_ENDINGS.get(ending, ending)
 
 

@@ -5,18 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rt_explorer.figures.wording import ENDINGS, number, vector
+from rt_explorer.figures.wording import ENDINGS, number, short_ending, vector
 from rt_explorer.figures.worked.lighting import samples_by_light, total
 from rt_explorer.figures.worked.steps import Step, color, product, term
 from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, Snell
 from rt_explorer.scene.scene import Scene
 
 Lines = Iterator[Step | str]
-_NOT_TRACED = {
-    "depth": "not traced: the depth limit",
-    "weight": "not traced: it would weigh too little",
-    "total internal reflection": "not traced: total internal reflection",
-}
 
 
 def refraction(ray: Ray, hit: Hit, snell: Snell) -> Lines:
@@ -88,7 +83,8 @@ def mix(scene: Scene, ray: Ray, hit: Hit) -> Lines:
         if any(share):
             child = ray.child(kind)
             brought = child.color if child else (0.0, 0.0, 0.0)
-            note = f"from ray {child.number}" if child else _NOT_TRACED[hit.unspawned[kind]]
+            why = short_ending(hit.unspawned.get(kind, "weight"))
+            note = f"from ray {child.number}" if child else f"not traced: {why}"
             yield color(name, brought, note=note)
             names.append(f"k {name} × {name}")
             numbers.append(product(share, brought))
