@@ -29,7 +29,7 @@ class Box(NamedTuple):
 
     @property
     def center(self) -> Array:
-        return np.array([self.left + self.right, self.top + self.bottom]) / 2
+        return np.array([(self.left + self.right) / 2, (self.top + self.bottom) / 2])
 
     @property
     def corners(self) -> Array:

@@ -61,8 +61,8 @@ def _children(scene: Scene, ray: Ray, hit: Hit) -> dict[Role, tuple[str, Side]]:
     for kind, reason in hit.unspawned.items():
         found[True, kind, 0] = kind, Side(f"not traced ({short_ending(reason)})")
     for each in hit.unlit:
-        reason = "behind the surface" if each.n_dot_l <= 0 else "no shadow ray"
-        found[False, "shadow", each.light] = light_name(scene, each.light), Side(reason)
+        why = "behind the surface" if each.n_dot_l <= 0 else "no shadow ray"
+        found[False, "shadow", each.light] = light_name(scene, each.light), Side(why)
     for samples in bundles(ray):
         kind, lighting = samples[0].kind, samples[0].lighting
         name = light_name(scene, lighting.light) if lighting else kind

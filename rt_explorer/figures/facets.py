@@ -28,7 +28,7 @@ class Facets(NamedTuple):
 
     @property
     def corners(self) -> Array:
-        return self.vertices[self.faces]
+        return np.take(self.vertices, self.faces, axis=0)
 
 
 def _area_vectors(corners: Array) -> Array:
@@ -58,7 +58,7 @@ def superellipsoid(north_south: float, east_west: float) -> Facets:
         values = np.array([np.cos(angles), np.sin(angles)]).round(12)
         return np.asarray(np.sign(values) * np.abs(values) ** exponent)
 
-    latitude, longitude = np.mgrid[-np.pi / 2 : np.pi / 2 : 17j, 0 : 2 * np.pi : 33j]  # type: ignore[misc]
+    latitude, longitude = np.mgrid[-np.pi / 2 : np.pi / 2 : 17j, 0 : 2 * np.pi : 33j]
     (ring, y), (x, z) = wave(latitude, north_south), wave(longitude, east_west)
     at = np.arange(y.size).reshape(y.shape)
     quads = np.stack([at[:-1, :-1], at[1:, :-1], at[1:, 1:], at[:-1, 1:]], axis=-1)

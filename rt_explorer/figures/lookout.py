@@ -55,7 +55,7 @@ class Lookout:
         return math.hypot(self.frame.width, self.frame.height) / self.scale
 
     def steps(self, vectors: ArrayLike) -> Array:
-        return np.asarray(vectors) @ (self.axes[:2].T * self.scale)
+        return np.asarray(np.asarray(vectors) @ (self.axes[:2].T * self.scale))
 
     def page(self, points: ArrayLike) -> Array:
         return self.frame.center + self.steps(np.asarray(points) - self.center)

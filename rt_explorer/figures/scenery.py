@@ -60,7 +60,7 @@ def _outlines(linear: Array, centers: Array, points: int) -> Array:
     reach = np.linalg.norm(pulled, axis=-1, keepdims=True)
     rims = centers[:, :, None] + (pulled / np.maximum(reach, 1e-300)) @ linear.swapaxes(2, 3)
     gains = (rims * ways).sum(axis=-1, keepdims=True)
-    return np.where(gains[:, 0] >= gains[:, 1], rims[:, 0], rims[:, 1])
+    return np.asarray(np.where(gains[:, 0] >= gains[:, 1], rims[:, 0], rims[:, 1]))
 
 
 class Scenery:
@@ -100,7 +100,8 @@ class Scenery:
 
     def _sort_meshes(self, meshes: list[tuple[Facets, str]]) -> None:
         total = sum(len(mesh.faces) for mesh, _ in meshes)
-        plain, shaded = defaultdict(list), defaultdict(list)
+        plain: dict[str, list[Array]] = defaultdict(list)
+        shaded: dict[str, list[Array]] = defaultdict(list)
         for mesh, material in meshes:
             count = len(mesh.faces)
             rough = facets.coarsened(mesh, max(12, count * MOST_TRIANGLES // total))

@@ -67,7 +67,8 @@ class Sheet:
         width, height = size
         self.box, self.theme = Box(0, 0, width, height), theme
         inches = width / PIXELS_AN_INCH, height / PIXELS_AN_INCH
-        self.figure = Figure(inches, PIXELS_AN_INCH * scale, facecolor=theme.paper, layout="none")
+        self.figure = Figure(inches, PIXELS_AN_INCH * scale, facecolor=theme.paper)
+        self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
         self._to_figure = flip + self.figure.transFigure
@@ -220,7 +221,7 @@ class Sheet:
         slant = np.where(ways.all(axis=1), 0.8, 1)[:, None]
         centers = np.concatenate([np.add(at, ways * (half + gap * slant)) for gap in gaps])
         self._inked = [inked := np.concatenate(self._inked)]
-        nearby = inked[(np.abs(inked - at) < 2 * half + max(gaps) + 1).all(axis=1)]
+        nearby = inked[(np.abs(inked - np.asarray(at)) < 2 * half + max(gaps) + 1).all(axis=1)]
         covered = (np.abs(nearby - centers[:, None]) < half + 1).all(axis=2).sum(axis=1)
         order = np.argsort(covered, kind="stable")
         places = (
