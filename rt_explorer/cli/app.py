@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 import typer
@@ -66,7 +67,8 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     own_words = [*(command.__name__ for command in COMMANDS), "-h", "--help", "--version"]
-    if not words or words[0] not in own_words:
+    # A misspelt command is left for typer to correct.
+    if not words or "." in words[0] or not get_close_matches(words[0], own_words, cutoff=0.8):
         words.insert(0, DEFAULT_COMMAND)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode a formula's signs.
         sys.stdout.reconfigure(errors="backslashreplace")

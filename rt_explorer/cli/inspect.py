@@ -19,11 +19,14 @@ def inspect(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
+    mistakes: options.MistakeOption = None,
+    stage: options.StageOption = None,
 ) -> None:
     """Print the tree of rays behind one pixel."""
     scene = options.open_scene(
         source, settings, conventions, size=size, samples=samples, shaders=shaders
     )
+    scene = options.as_a_student(scene, mistakes, stage)
     options.load_tracer()
 
     from rt_explorer.rendering.inspection import inspect as inspect_pixel

@@ -42,6 +42,22 @@ ShadersOption = Annotated[
         "--shaders", metavar="FILE.py", help="Run this file, which defines the scene's shaders."
     ),
 ]
+MistakeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--mistake",
+        metavar="ID",
+        help="Trace as a student with this mistake would. May be repeated.",
+    ),
+]
+StageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--upto",
+        metavar="STAGE",
+        help="The last stage built: silhouettes, diffuse, specular, shadows, mirrors or glass.",
+    ),
+]
 
 
 def open_scene(
@@ -68,6 +84,18 @@ def open_scene(
     if shaders is not None:
         _run_shaders(shaders)
     return scene.update(dict(parse_setting(scene, each) for each in settings or ()) | changes)
+
+
+def as_a_student(scene: "Scene", mistakes: list[str] | None, stage: str | None) -> "Scene":
+    if stage is not None:
+        from rt_explorer.coaching.stages import upto
+
+        scene = upto(scene, stage)
+    if mistakes:
+        from rt_explorer.coaching.mistakes import with_mistakes
+
+        scene = with_mistakes(scene, mistakes)
+    return scene
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -1,12 +1,18 @@
 """`rt-explorer render`: a scene to a picture file."""
 
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rt_explorer.cli import options
 from rt_explorer.scene.errors import SceneError
+
+if TYPE_CHECKING:
+    from rt_explorer.scene.scene import Scene
 
 OutputOption = Annotated[
     Path | None,
@@ -15,6 +21,14 @@ OutputOption = Annotated[
         "-o",
         metavar="FILE",
         help="The picture to write. Left out, it is named by the scene, in this folder.",
+    ),
+]
+ViewOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Draw one quantity or term, such as t, normal, shadow or specular. "
+        "The output may then be .npy, .svg or .pdf too.",
     ),
 ]
 ThreadsOption = Annotated[
@@ -30,28 +44,65 @@ def render(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
+    mistakes: options.MistakeOption = None,
+    stage: options.StageOption = None,
+    view: ViewOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Draw a scene into a picture file."""
     scene = options.open_scene(
         source, settings, conventions, size=size, samples=samples, shaders=shaders
     )
-    target = output or _name_in_this_folder(scene.output, source)
-    _check_writable(target)
-    options.load_tracer()
+    scene = options.as_a_student(scene, mistakes, stage)
+    target = output or _name_in_this_folder(scene.output, source, view)
+    if not target.parent.is_dir():
+        raise SceneError("no such folder", str(target.parent))
+    if target.is_dir():
+        raise SceneError("is a folder", str(target))
+    if view is None:
+        _draw_picture(scene, target, threads)
+    else:
+        _draw_view(scene, view, target, threads)
 
-    from tqdm import tqdm
 
-    from rt_explorer.rendering.render import render as render_frame
+def _draw_picture(scene: "Scene", target: Path, threads: int | None) -> None:
+    from rt_explorer.rendering.frame import check_picture_name
 
-    layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
-    with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
-        frame = render_frame(scene, threads=threads, progress=lambda done: bar.update(done - bar.n))
+    check_picture_name(target)
+    with _tracing() as progress:
+        from rt_explorer.rendering.render import render as render_frame
+
+        frame = render_frame(scene, threads=threads, progress=progress)
     frame.save(target)
     print(f"{target}: {frame.width}x{frame.height} in {frame.seconds:.2f} s")
 
 
-def _name_in_this_folder(asked: str, source: str) -> Path:
+def _draw_view(scene: "Scene", name: str, target: Path, threads: int | None) -> None:
+    from rt_explorer.figures.false_color import paint
+    from rt_explorer.figures.view_figure import check_view_name
+    from rt_explorer.rendering.views import parse_view, view
+
+    parse_view(scene, name)
+    check_view_name(target)
+    with _tracing() as progress:
+        drawn = view(scene, name, threads=threads, progress=progress)
+    drawn.save(target)
+    print(f"{target}: {scene.width}x{scene.height} in {drawn.seconds:.2f} s")
+    print(paint(drawn).legend)
+
+
+@contextmanager
+def _tracing() -> Iterator[Callable[[float], None]]:
+    """Loads the tracer, and shows a bar for the share that is done if stderr is a terminal."""
+    from tqdm import tqdm
+
+    options.load_tracer()
+    layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
+    with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
+        yield lambda done: bar.update(done - bar.n)
+
+
+def _name_in_this_folder(asked: str, source: str, view: str | None) -> Path:
     """A scene may come from anyone, so it chooses a picture's name but never its folder."""
     from rt_explorer.rendering.frame import PICTURE_SUFFIXES
 
@@ -59,17 +110,8 @@ def _name_in_this_folder(asked: str, source: str) -> Path:
     target = Path(name if name.strip(".") and name.isprintable() else f"{Path(source).stem}.png")
     if target.suffix.lower() not in PICTURE_SUFFIXES:
         target = Path(f"{target}.png")
+    if view is not None:
+        target = target.with_stem(target.stem + re.sub(r"\W+", "-", f" {view}"))
     if target.is_symlink():
         raise SceneError("is a link, which may lead out of this folder; use -o", str(target))
     return target
-
-
-def _check_writable(target: Path) -> None:
-    """Before the render, not after it."""
-    from rt_explorer.rendering.frame import check_picture_name
-
-    check_picture_name(target)
-    if not target.parent.is_dir():
-        raise SceneError("no such folder", str(target.parent))
-    if target.is_dir():
-        raise SceneError("is a folder", str(target))

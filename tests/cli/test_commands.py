@@ -50,6 +50,24 @@ def test_a_scene_cannot_write_through_a_link(run, tmp_path):
     assert (tmp_path / "precious.png").read_text() == "mine"
 
 
+def test_a_view_is_saved_as_numbers_or_under_a_name_of_its_own(run):
+    Path("a.test").write_text(TINY.replace("8 6", "9 9"))
+    assert run("render", "a.test", "--view", "t", "-o", "t.npy").status == 0
+    assert np.load("t.npy")[4, 4] == pytest.approx(4)
+    assert run("render", "a.test", "--view", "normal").status == 0
+    assert sorted(path.name for path in Path().glob("*.png")) == ["a-normal.png"]
+
+
+def test_a_mistake_and_a_stage_change_the_picture_and_the_tree(run):
+    run("render", "default", "--size", "40x30", "-o", "right.png")
+    run(
+        "render", "default", "--size", "40x30", "-o", "wrong.png", "--mistake", "flipped-vertically"
+    )
+    assert np.array_equal(picture("wrong.png"), picture("right.png")[::-1])
+    tree = json.loads(run("inspect", "default", 320, 240, "--json", "--upto", "shadows").out)
+    assert {child["kind"] for child in tree["children"]} == {"shadow"}
+
+
 def test_a_warning_is_one_plain_line(run):
     Path("a.obj").write_text("mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")
     rt.render("default", 1, 1)  # So that there is no word about compiling.

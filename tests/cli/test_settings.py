@@ -53,6 +53,9 @@ def test_a_setting_changes_the_conventions_that_were_asked_for():
         (["render", "default", "--shaders", "gone.py"], "gone.py: no such file"),
         (["render", "default", "-o", "out.pgn"], 'did you mean ".png"'),
         (["render", "default", "-o", "nowhere/out.png"], "nowhere: no such folder"),
+        (["render", "default", "--view", "nromal"], 'did you mean "normal"'),
+        (["render", "default", "--upto", "shadws"], 'did you mean "shadows"'),
+        (["render", "default", "--mistake", "none-such"], "unknown mistake"),
         (["inspect", "default", "1", "1", "--set", "max_depth=-1"], "max_depth: should be"),
     ],
 )
@@ -60,6 +63,12 @@ def test_bad_input_is_one_line_on_stderr_and_status_2(run, words, message):
     status, out, err = run(*words)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_a_misspelt_command_is_not_taken_for_a_scene(run):
+    status, _, err = run("rendr", "default")
+    assert status == 2
+    assert "No such command" in err
 
 
 def test_a_fault_in_a_shader_file_names_its_line(run, tmp_path):
