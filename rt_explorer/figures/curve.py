@@ -139,12 +139,13 @@ class CurvePanel(Chart):
             y = float(np.interp(value, (low, high), ends))
             sheet.line([(plot.left, y), (plot.right, y)], tint(faint, 0.2))
             sheet.label(number(value), (plot.left - 4, y), "right", size=SMALL_TYPE, color=faint)
-        if here is not None and ruler.low <= here <= ruler.high:
-            x = ruler.x(here)
-            sheet.line([(x, ends[0]), (x, ends[1])], tint(HIGHLIGHT, 0.5), 3)
-            sheet.label_near("now", (x, plot.top + 4), plot, size=SMALL_TYPE)
         for heights, style in zip(colors.T, CHANNEL_STYLES.values(), strict=True):
             points = np.column_stack([xs, np.interp(heights, (low, high), ends)])
             sheet.line(points, style.color, 1.8, style.dash)
+            sheet.avoid(points[known])
             for point in points[known] if len(points) < POINTS / 2 else ():
                 sheet.disc(point, 2.5, style.color)
+        if here is not None and ruler.low <= here <= ruler.high:
+            x = ruler.x(here)
+            sheet.line([(x, ends[0]), (x, ends[1])], tint(HIGHLIGHT, 0.5), 3)
+            sheet.label_near("now", (x, ends[0] - 8), plot, size=SMALL_TYPE)

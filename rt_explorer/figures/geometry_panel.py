@@ -8,7 +8,7 @@ from rt_explorer.figures.box import Box
 from rt_explorer.figures.facets import CUBE, superellipsoid
 from rt_explorer.figures.focus import Focus, line_width
 from rt_explorer.figures.folding import Branch, fold, lineage
-from rt_explorer.figures.lookout import Lookout, across, turned
+from rt_explorer.figures.lookout import Lookout, across, turned, upright
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.scenery import Scenery, circle
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
@@ -123,10 +123,9 @@ class GeometryPanel(Panel):
         return self._sketched[1]
 
     def _lookout(self, focus: Focus, rays: list[Ray], frame: Box) -> Lookout:
-        """Frame the camera, the hits near the first, and the way to the selected ray."""
+        """Frame the camera, the hits and lights near the first hit, and the way to the selected ray."""
         camera, root = focus.scene.camera, focus.tree.root
-        upright = np.argmax(np.abs(camera.up))
-        up = np.eye(3)[upright] * np.sign(camera.up[upright])
+        up = upright(camera)
         ahead = across(up, camera.forward, camera.up)
         heading = math.atan2(np.cross(ahead, up) @ root.direction, ahead @ root.direction)
         self.angles = (
@@ -138,7 +137,11 @@ class GeometryPanel(Panel):
         reach = math.dist(first, root.origin)
         points = [root.origin, *_image_plane(focus)]
         points += [hit.point for hit in _hits(lineage(focus.tree, focus.ray))]
-        points += [hit.point for hit in _hits(rays) if math.dist(hit.point, first) < 0.6 * reach]
+        lamps = [
+            each.position for each in focus.scene.lights if isinstance(each, lights.PlacedLight)
+        ]
+        others = [*lamps, *(hit.point for hit in _hits(rays))]
+        points += [point for point in others if math.dist(point, first) < 0.6 * reach]
         points += list(first + 0.18 * reach * np.concatenate([np.eye(3), -np.eye(3)]))
         if root.hit:
             bounds = _bounds(focus.scene, root.hit)

@@ -178,7 +178,7 @@ def _draw_shaded(sheet: Sheet, view: Lookout, corners: Array, normals: Array, hu
     """Denser where the surface turns away, like a soap film."""
     facing = normals @ view.axes[2]
     # The near side of a closed mesh is enough; an open one may show only its back.
-    near = facing > 0 if (facing > 0).mean() > 0.25 else facing < 0
+    near = facing > 0 if (facing > 0).sum() > len(facing) / 4 else facing < 0
     triangles = view.page(corners[near])
     light = unit(view.axes.T @ (-0.35, -0.5, 1))
     shades = np.minimum(SHADES * np.abs(normals[near] @ light) ** 2, SHADES - 1).astype(int)

@@ -26,6 +26,18 @@ def _rows(ray: Ray, room_for: int) -> list[list[Candidate | Cell]]:
     return rows
 
 
+def _stretch(ray: Ray) -> tuple[float, float]:
+    """The values of t to show: where the search was busy."""
+    starts = [step.t_enter if isinstance(step, Cell) else step.t for step in ray.search]
+    reached = [t for t in starts if t is not None] or [0]
+    ends = [step.t_leave for step in ray.search if isinstance(step, Cell)]
+    low, high = min(reached), max(reached)
+    # A cell around a vast floor may reach much farther than anything of interest.
+    high = min(max([high, *ends]), 2 * high or 1)
+    margin = 0.08 * (high - low) or high or 1
+    return max(0, low - margin), high + margin
+
+
 def _is_hit(step: Candidate | Cell) -> bool:
     return isinstance(step, Candidate) and step.t is not None
 
@@ -59,9 +71,7 @@ class SearchPanel(Panel):
 
         names = room.width * 0.36
         plot = Box(room.left + names + 6, room.top, room.right - 44, room.bottom - LINE_HEIGHT - 2)
-        reached = [step.t_enter if isinstance(step, Cell) else step.t or 0 for step in ray.search]
-        left = [step.t_leave for step in ray.search if isinstance(step, Cell)]
-        ruler = Ruler(plot, 0, min(1.05 * max(reached + left), 1.5 * max(reached) or 1e30) or 1)
+        ruler = Ruler(plot, *_stretch(ray))
         ruler.draw(self.sheet)
         self.sheet.label("t", (room.right, plot.bottom + 9), "right", bold=True)
 
@@ -99,5 +109,8 @@ class SearchPanel(Panel):
                 self.sheet.disc(at, 3.5, color if nearest else "none", color, 1.2)
             result = "miss" if first.t is None else number(first.t)
             self.sheet.label(result, (band.right, y), "right", size=SMALL_TYPE, bold=nearest)
+        elif len(steps) == 1:
+            entered, faint = number(cells[0].t_enter), self.theme.faint
+            self.sheet.label(entered, (band.right, y), "right", size=SMALL_TYPE, color=faint)
         name = _row_name(focus.scene, steps)
         self.sheet.label(name, (band.left, y), size=SMALL_TYPE, bold=nearest, room=names)

@@ -166,7 +166,7 @@ class Sheet:
         """Keep labels off a line, where they have a choice."""
         line = np.asarray(points)
         steps = np.diff(line, axis=0)
-        count = math.ceil(min(np.abs(steps).max() / 4, 500))
+        count = math.ceil(min(np.abs(steps).max(initial=0) / 4, 500))
         along = np.arange(count)[:, None, None] / max(count, 1)
         self._inked.append((line[:-1] + along * steps).reshape(-1, 2))
 

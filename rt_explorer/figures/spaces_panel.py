@@ -7,14 +7,14 @@ import numpy as np
 from rt_explorer.figures.box import Box
 from rt_explorer.figures.facets import CUBE
 from rt_explorer.figures.focus import Focus
-from rt_explorer.figures.lookout import Lookout, across, turned
+from rt_explorer.figures.lookout import Lookout, across, turned, upright
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.ruler import round_values
 from rt_explorer.figures.scenery import Scenery
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.figures.wording import number, object_name, ray_name, vector
-from rt_explorer.scene.fields import Array, Triple, unit
+from rt_explorer.scene.fields import Array, Triple
 from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.transforms import IDENTITY
 
@@ -42,8 +42,8 @@ class SpacesPanel(Panel):
         placed, middle = focus.scene.placed[hit.object], room.center[0]
         start = max(0, ray.t - APPROACH / math.hypot(*hit.object_ray[1]))
         # One direction of view for both, so that a turned shape is seen to turn.
-        up = across(ray.direction, focus.scene.camera.up)
-        axes = turned(up, unit(ray.direction), AZIMUTH, ELEVATION)
+        up = upright(focus.scene.camera)
+        axes = turned(up, across(up, ray.direction), AZIMUTH, ELEVATION)
 
         self.sheet.line(
             [(middle, room.top), (middle, room.bottom - 4)], tint(self.theme.faint, 0.4)
