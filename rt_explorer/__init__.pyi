@@ -1,5 +1,6 @@
 # The public names. `__init__.py` reads this list, and so do type checkers.
 
+from .coaching.checks.trying import check as check
 from .coaching.diagnosis.diagnose import diagnose as diagnose
 from .coaching.diagnosis.result import Diagnosis as Diagnosis
 from .coaching.mistakes import MISTAKES as MISTAKES
