@@ -71,11 +71,14 @@ window.bench = {
 const drawImage = CanvasRenderingContext2D.prototype.drawImage;
 CanvasRenderingContext2D.prototype.drawImage = function (...given) {
   drawImage.apply(this, given);
-  if (!this.canvas.classList?.contains("rt-picture")) return;
-  bench.landed.push(performance.now());
-  // The canvas is also copied when it is first shown, with nothing on it.
-  if (!bench.firstPicture && this.getImageData(0, 0, 1, 1).data[3]) bench.firstPicture = Date.now();
+  if (this.canvas.classList?.contains("rt-picture")) bench.landed.push(performance.now());
 };
+const lookout = setInterval(() => {
+  // The message over the picture is hidden once there is one.
+  if (!document.querySelector(".rt-frame > .rt-message.rt-hidden")) return;
+  bench.firstPicture = Date.now();
+  clearInterval(lookout);
+}, 20);
 document.addEventListener(
   "load",
   (event) => event.target.matches?.(".rt-figure > img") && bench.figures.push(performance.now()),

@@ -35,9 +35,9 @@ class Control:
 
 def controls_of(scene: Scene, path: str, names: Iterable[str] | None = None) -> list[Control]:
     """For the parameters of the value at `path`, or for those of them in `names`."""
-    holder: Any = scene.get(path) if path else scene
+    owner: type[Value] = type(scene.get(path) if path else scene)
     if names is None:
-        names = [name for name in parameters(type(holder)) if name not in WITHOUT_A_CONTROL]
+        names = [name for name in parameters(owner) if name not in WITHOUT_A_CONTROL]
     prefix = f"{path}." if path else ""
     return [control for name in names for control in controls_at(scene, prefix + name)]
 
