@@ -66,7 +66,8 @@ class Server:
 
     def kernels(self):
         children = psutil.Process(self.process.pid).children(recursive=True)
-        return [child for child in children if "ipykernel_launcher" in child.cmdline()]
+        commands = {child: child.as_dict(["cmdline"], ad_value=[])["cmdline"] for child in children}
+        return [child for child in children if "ipykernel_launcher" in commands[child]]
 
 
 @contextmanager
@@ -107,13 +108,15 @@ def serving(command, folder, **environment):
 
 
 EVALUATE = """async (code) => {
-    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const notebook = [...jupyterapp.shell.widgets("main")].find((each) => each.sessionContext);
+    const kernel = notebook.sessionContext.session.kernel;
     const request = {code: code[0], silent: true, user_expressions: {value: code[1]}};
     const reply = (await kernel.requestExecute(request).done).content;
     return reply.status == "ok" ? reply.user_expressions.value : reply;
 }"""
 KERNEL_IS_IDLE = (
-    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+    "[...(window.jupyterapp?.shell.widgets('main') ?? [])]"
+    ".some((each) => each.sessionContext?.session?.kernel?.status == 'idle')"
 )
 
 
