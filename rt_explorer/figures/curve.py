@@ -36,7 +36,7 @@ class Curve:
     """A row of red, green and blue for each value; NaN where the scene cannot take that value."""
 
 
-def _usual_values(scene: Scene, path: str) -> list[Any]:
+def usual_values(scene: Scene, path: str, points: int = POINTS) -> list[Any]:
     """A slider's range, widened to hold the present value; or all of a menu's choices."""
     parameter, now = parameter_at(scene, path), scene.get(path)
     slider = parameter.slider
@@ -47,7 +47,7 @@ def _usual_values(scene: Scene, path: str) -> list[Any]:
             return list(parameter.choices)
         case "color":
             return list(
-                np.linspace(slider.low if slider else 0, slider.high if slider else 1, POINTS)
+                np.linspace(slider.low if slider else 0, slider.high if slider else 1, points)
             )
         case "number" | "integer":
             here = [now] if isinstance(now, int | float) else []
@@ -59,7 +59,7 @@ def _usual_values(scene: Scene, path: str) -> list[Any]:
                 ends = [sum(here) - 2, sum(here) + 2]
             low, high = min(ends + here), max(ends + here)
             spread = np.geomspace if slider and slider.log and low > 0 else np.linspace
-            values = spread(low, high, POINTS).tolist() + here
+            values = spread(low, high, points).tolist() + here
             return sorted({round(each) if parameter.kind == "integer" else each for each in values})
     advice = (
         f"plot one of its numbers, such as {path}.x" if isinstance(now, tuple) else "give values"
@@ -75,7 +75,7 @@ def color_curve(
 ) -> Curve:
     """Trace the tree's sample again for each value. A color is swept through its grays."""
     tree.scene.get(path)
-    tried = tuple(_usual_values(tree.scene, path) if values is None else values)
+    tried = tuple(usual_values(tree.scene, path) if values is None else values)
     colors = np.full((len(tried), 3), np.nan)
     for row, value in enumerate(tried):
         if cancel and cancel.is_set():

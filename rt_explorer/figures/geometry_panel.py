@@ -123,7 +123,7 @@ class GeometryPanel(Panel):
         return self._sketched[1]
 
     def _lookout(self, focus: Focus, rays: list[Ray], frame: Box) -> Lookout:
-        """Frame the camera, the hits and lights near the first hit, and the way to the selected ray."""
+        """Frame the camera, what is near the first hit, and the way to the selected ray."""
         camera, root = focus.scene.camera, focus.tree.root
         up = upright(camera)
         ahead = across(up, camera.forward, camera.up)

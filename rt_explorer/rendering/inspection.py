@@ -80,8 +80,11 @@ def _plus(a: Any, b: Any) -> Triple:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
 
-def _degrees(cosine: float) -> float:
-    return math.degrees(math.acos(min(cosine, 1)))
+def _degrees(direction: Any, normal: Any) -> float:
+    """To the normal's line. A float32 cosine alone cannot tell 0° from 0.02°."""
+    along = sum(_times(direction, normal)) / sum(_times(normal, normal))
+    foot = _times(normal, (along, along, along))
+    return math.degrees(math.atan2(math.dist(direction, foot), math.hypot(*foot)))
 
 
 class _Reader:
@@ -173,8 +176,8 @@ class _Reader:
         snell = tree.Snell(
             bend.ior_before,
             bend.ior_after,
-            _degrees(bend.cos_before),
-            _degrees(bend.cos_after) if bend.passes else None,
+            _degrees(bounce.ray.direction, incidence.facing),
+            _degrees(bend.direction, incidence.facing) if bend.passes else None,
             bend.fresnel if bend.passes else 0.0,
         )
         return tree.Hit(
