@@ -61,7 +61,7 @@ StageOption = Annotated[
 
 
 def open_scene(
-    source: str,
+    source: "str | Scene",
     settings: list[str] | None = None,
     conventions: str | None = None,
     *,
@@ -70,7 +70,7 @@ def open_scene(
     shaders: Path | None = None,
 ) -> "Scene":
     """The scene, with the changes that the options ask for."""
-    from rt_explorer.formats.loading import load, load_conventions
+    from rt_explorer.formats.loading import as_scene, load_conventions
     from rt_explorer.formats.settings import parse_setting
 
     changes: dict[str, Any] = {}
@@ -80,7 +80,7 @@ def open_scene(
         changes["sampling.samples"] = samples
     if conventions is not None:
         changes["conventions"] = load_conventions(conventions)
-    scene = load(source)
+    scene = as_scene(source)
     if shaders is not None:
         _run_shaders(shaders)
     return scene.update(dict(parse_setting(scene, each) for each in settings or ()) | changes)

@@ -16,10 +16,11 @@ _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def scene_text(data: dict[str, Any]) -> str:
-    return "\n".join(_table_lines(data, "")) + "\n"
+    return "\n".join(table_lines(data)) + "\n"
 
 
-def _table_lines(table: dict[str, Any], prefix: str) -> Iterator[str]:
+def table_lines(table: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    """`prefix` starts each heading, for a scene that lies inside another table."""
     headed = {name: value for name, value in table.items() if has_heading(name, value)}
     for name, value in table.items():
         if name not in headed:
@@ -28,12 +29,12 @@ def _table_lines(table: dict[str, Any], prefix: str) -> Iterator[str]:
         if name in LISTS:
             sections = [(f"[[{prefix}{name}]]", each) for each in value]
         elif name in SECTIONS:
-            sections = [(f"[{name}]", value)]
+            sections = [(f"[{prefix}{name}]", value)]
         else:
-            sections = [(f"[{name}.{_key(key)}]", each) for key, each in value.items()]
+            sections = [(f"[{prefix}{name}.{_key(key)}]", each) for key, each in value.items()]
         for heading, each in sections:
             yield f"\n{heading}"
-            yield from _table_lines(each, f"{prefix}{name}.")
+            yield from table_lines(each, f"{prefix}{name}.")
 
 
 def has_heading(name: str, value: Any) -> bool:

@@ -105,6 +105,7 @@ def pack_rules(scene: Scene) -> Table:
         departures=pack_departures(tuning),
         **numbers_for(tables.SETTINGS, tuning),
     )
+    settings["bounce_smallest_t"] = tuning.bounce_smallest_t or rules.epsilon
     return settings
 
 

@@ -69,6 +69,17 @@ def test_a_course_scene_saved_as_toml_gives_the_same_picture(data, pattern, tmp_
         assert np.array_equal(rt.render(saved, 64, 48).rgb, rt.render(scene, 64, 48).rgb), file
 
 
+def test_a_bounce_passes_through_what_is_nearer_than_epsilon():
+    mirror = rt.Plane(point=(0, 0, -1), normal=(0, 1, 1), material=rt.Material(mirror=1))
+    ceiling = rt.Plane(point=(0, 0.25, 0), normal=(0, -1, 0))
+    scene = rt.Scene(objects=[mirror, ceiling], width=1, height=1)
+    for epsilon, t in (0.2, pytest.approx(0.25, abs=1e-5)), (0.3, None):
+        (bounce,) = rt.inspect(scene.set("conventions.epsilon", epsilon), 0, 0).to_dict()[
+            "children"
+        ]
+        assert bounce["t"] == t
+
+
 def test_a_bare_mesh_is_seen_whole_large_and_lit(data):
     scene = rt.load(data / "meshes" / "stanford-bunny.obj")
     drawn = rt.render(scene.replace(background=0), 160, 120).rgb.max(axis=2)
