@@ -28,16 +28,20 @@ class Variant:
     """The numbers that were fitted, or the value that was chosen."""
     reshapes: bool = False
     """Whether the geometry has to be packed again."""
-    by_chance: tuple[str, ...] = ()
-    """The offsets that are 0, so that rounding decides on which side of a surface a ray starts."""
+    by_chance: bool = False
+    """Whether an offset is 0, so that rounding decides on which side of a surface a ray starts."""
 
 
 def possible_variants(scene: Scene) -> list[Variant]:
     """Those with something to act on. Of two that draw the same picture, the first is likelier."""
     has = survey(scene)
     stages = _output, _camera, _transforms, _intersections, _shadows, _shading, _mirrors, _glass
-    found = (variant for stage in stages for variant in stage(scene, has))
-    return [replace(each, doubt=each.doubt * (1 + n / 1000)) for n, each in enumerate(found)]
+    variants: list[Variant] = []
+    for place, each in enumerate(variant for stage in stages for variant in stage(scene, has)):
+        unusual = any(earlier.id == each.id for earlier in variants)
+        factor = 1 + place / 1000 + unusual / 4 + 2 * each.by_chance
+        variants.append(replace(each, doubt=each.doubt * factor))
+    return variants
 
 
 def pixel_shift(right: float, down: float) -> Variant:
@@ -157,7 +161,7 @@ def _intersections(scene: Scene, has: Survey) -> Iterator[Variant]:
 def _shadows(_: Scene, has: Survey) -> Iterator[Variant]:
     if not has.shadows:
         return
-    yield Variant("shadow-acne", tuned(shadow_offset=0), by_chance=("shadow_offset",))
+    yield Variant("shadow-acne", tuned(shadow_offset=0), by_chance=True)
     yield Variant("no-shadows", ruled(shadows="off"))
     yield shadow_start("normal", 0.1)
     if has.sun and has.lamp:
@@ -237,7 +241,7 @@ def _mirrors(scene: Scene, has: Survey) -> Iterator[Variant]:
                     edit = edits.both(edit, tuned(highlight_terms=terms))
                     yield Variant("reflection-sign", edit, f"{way}, in highlights too")
         edit = tuned(reflection_offset=0)
-        yield Variant("reflection-acne", edit, by_chance=("reflection_offset",))
+        yield Variant("reflection-acne", edit, by_chance=True)
     if has.shares:
         other = "added" if mixes else "mixed"
         yield Variant("mirror-added-not-mixed", ruled(reflections=other), f"they are {other}")
@@ -259,4 +263,4 @@ def _glass(scene: Scene, has: Survey) -> Iterator[Variant]:
         yield Variant("black-tir", ruled(total_internal_reflection="lost"))
     yield Variant("refraction-acne", tuned(refraction_offset=-1))
     edit = tuned(refraction_offset=0)
-    yield Variant("refraction-acne", edit, "there is no offset", by_chance=("refraction_offset",))
+    yield Variant("refraction-acne", edit, "there is no offset", by_chance=True)

@@ -13,7 +13,15 @@ from rt_explorer.tracer.tables import Record, fill
 # Each flag, and the numbers that the tracer looks at only if it is set.
 READERS = {
     "in_search": {"direction_w", "unit_direction", "list_order"},
-    "at_hits": {"image_distance", "point", "normal_matrix", "normal_length", "normal_w"},
+    "at_hits": {
+        "image_distance",
+        "point",
+        "normal_matrix",
+        "normal_length",
+        "normal_w",
+        "overshoots",
+    },
+    "misplaces": {"overshoots"},
     "in_lighting": {
         "lambert",
         "long_light_in_diffuse",
@@ -31,7 +39,7 @@ def numbers_for(dtype: np.dtype[Any], value: Value) -> dict[str, Any]:
     return {
         name: get_args(fields[name].annotation).index(each) if isinstance(each, str) else each
         for name, each in value
-        if name in (dtype.names or ()) and not isinstance(each, Passage)
+        if name in (dtype.names or ()) and not isinstance(each, Passage | None)
     }
 
 

@@ -41,6 +41,9 @@ class Tuning(Value):
     shadow_offset: float = 1.0
     reflection_offset: float = 1.0
     refraction_offset: float = 1.0
+    # Takes the place of rounding: a bit for each depth says whether the hit point there lies just
+    # beyond its surface, or just short of it.
+    overshoots: int | None = None
     # Shadow rays start this much further along the normal, in world units.
     shadow_lift: float = 0.0
     # Eye rays, bounces and shadow rays accept hits beyond these.

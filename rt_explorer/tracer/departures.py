@@ -34,7 +34,7 @@ from rt_explorer.tracer.tables import (
 )
 from rt_explorer.tracer.traversal import BLOCKED, find_hit
 from rt_explorer.tracer.triangle import blend
-from rt_explorer.tracer.vector import cross, dot, transformed, unit, vec
+from rt_explorer.tracer.vector import cross, dot, sign, transformed, unit, vec
 from rt_explorer.tracer.workspace import RUNNING, Workspace
 
 
@@ -122,6 +122,12 @@ def as_shaded(world: World, ray: Ray, hit: Hit, contact: Contact) -> tuple[Ray, 
         ahead = dot(direction, vec(rules.camera.forward))
         direction = direction * (floats(rules.departures.image_distance) / ahead)
 
+    offset = contact.offset
+    if rules.departures.misplaces:
+        beyond = 1 if rules.departures.overshoots >> min(ray.depth, 31) & 1 else -1
+        point = point + outward * (sign(dot(direction, outward)) * offset * beyond)
+        offset = offset * 2
+
     lanes = hit.shape != MISS
     while any_of(lanes):
         number = first_of(hit.shape, lanes)
@@ -148,7 +154,7 @@ def as_shaded(world: World, ray: Ray, hit: Hit, contact: Contact) -> tuple[Ray, 
             ray.kind,
             ray.depth,
         ),
-        Contact(point, outward, normal, contact.offset, contact.material, contact.solid),
+        Contact(point, outward, normal, offset, contact.material, contact.solid),
     )
 
 

@@ -51,6 +51,7 @@ def random_conventions(seed):
         view_spans=dice.pick("edges", "centers"),
         gamma=dice.pick(1, 1, 2.2, "srgb"),
         rounding=dice.pick("nearest", "floor"),
+        epsilon=dice.pick(0, 0, 0.2),
     )
 
 

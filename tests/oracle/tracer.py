@@ -78,7 +78,8 @@ class Tracer:
     def trace(self, origin, direction, weight, inside, depth):
         """The color of rays that all travel inside the same solids, listed outermost first."""
         behind = depth == 0 and "hit-behind-ray" in self.mistakes
-        hits = self.world.nearest(origin, direction, -np.inf if behind else 0.0)
+        near = self.rules.epsilon if depth else 0.0
+        hits = self.world.nearest(origin, direction, -np.inf if behind else near)
         color = np.tile(np.array(self.scene.background, float), (len(origin), 1))
         kept = np.ones(color.shape)
         if inside:

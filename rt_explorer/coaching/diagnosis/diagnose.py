@@ -4,36 +4,29 @@ from numbers import Integral
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.acne import specks
 from rt_explorer.coaching.diagnosis.choices import open_choices
-from rt_explorer.coaching.diagnosis.evidence import convincing_part, weigh
+from rt_explorer.coaching.diagnosis.evidence import weigh
 from rt_explorer.coaching.diagnosis.explanation import (
+    MOST_MISTAKES,
     Explanation,
     Scenes,
     choices_in,
-    including,
-    without,
 )
-from rt_explorer.coaching.diagnosis.fitting import fit
 from rt_explorer.coaching.diagnosis.half_built import scene_so_far
+from rt_explorer.coaching.diagnosis.inquiry import Inquiry
 from rt_explorer.coaching.diagnosis.knobs import gains
 from rt_explorer.coaching.diagnosis.locating import locate, simplest_pixel
 from rt_explorer.coaching.diagnosis.picture import (
     Picture,
     PictureLike,
     compression_loss,
-    distance,
     read,
     read_mask,
 )
 from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
-from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.diagnosis.result import Diagnosis, Finding
-from rt_explorer.coaching.diagnosis.sampling import pixel_filter
-from rt_explorer.coaching.diagnosis.search import SOLVED, search
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.coaching.stages import stage_named
-from rt_explorer.coaching.variants import Variant, pixel_shift, possible_variants
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.rendering.render import render
 from rt_explorer.scene.errors import SceneError
@@ -41,7 +34,6 @@ from rt_explorer.scene.tuning import Tuning
 
 # Rounding at edges leaves good tracers up to about half of this apart.
 PIXELS_ALLOWED, AT_SIZE = 100, 640 * 480
-ROUNDS = 4
 
 
 def diagnose(
@@ -52,6 +44,7 @@ def diagnose(
     max_pixels: int | None = None,
     levels: int = 2,
     mask: PictureLike | None = None,
+    threads: int | None = None,
 ) -> Diagnosis:
     """Says whether a picture of the scene is right, and if not, what its tracer does wrong.
 
@@ -82,108 +75,65 @@ def diagnose(
     if jpeg:
         # Her picture compresses without loss a second time, unless its blocks are moved.
         moved = np.roll(compression_loss(np.roll(rgb, (3, 3), (0, 1)), jpeg), (-3, -3), (0, 1))
-        hers.tolerance[:] += np.maximum(compression_loss(render(right).rgb, jpeg), moved)
+        hers.tolerance[:] += np.maximum(
+            compression_loss(render(right, threads=threads).rgb, jpeg), moved
+        )
         notes.append("JPEG blurs edges, so more is allowed there. A PNG would be judged exactly.")
 
-    allowance = width * height * PIXELS_ALLOWED // AT_SIZE if max_pixels is None else max_pixels
-    inquiry = _Inquiry(Predictions(hers, Scenes(right)), choices, int(allowance))
-    if blank := bool((rgb == rgb[0, 0]).all()):
+    allowance = allowance_at(width, height) if max_pixels is None else int(max_pixels)
+    inquiry = Inquiry(Predictions(hers, Scenes(right), threads), choices, allowance)
+    if blank := bool((rgb == rgb[0, 0]).all()):  # Too many faults end in that to name one.
         notes.append(f"Every pixel is {tuple(rgb[0, 0].tolist())}.")
-    return inquiry.report(() if blank else inquiry.explain(), int(levels), stage, notes, blank)
+    best = () if blank else inquiry.explain()
+
+    chosen = choices_in(best)
+    if chosen:
+        notes.append(f"Taken as your choices: {'; '.join(each.how for each in chosen)}.")
+    ours, mistaken = inquiry.predictions[chosen], inquiry.predictions[best]
+    right, mistaken_scene = inquiry.scenes[chosen], inquiry.scenes[best]
+    unexplained = ours.wrong & mistaken.wrong
+    has_rest = unexplained.sum() > allowance and not blank
+    return Diagnosis(
+        scene=right,
+        mistaken_scene=mistaken_scene,
+        picture=rgb,
+        right_picture=ours.drawn,
+        mistaken_picture=mistaken.rgb,
+        differing=ours.wrong,
+        unexplained=unexplained,
+        findings=_findings(inquiry, best),
+        choices={each.id: each.values[0] for each in chosen if each.id != ANTI_ALIASING},
+        rest=locate(hers, mistaken_scene, mistaken.drawn, unexplained) if has_rest else None,
+        pixel=simplest_pixel(hers, right, ours.drawn, ours.wrong)
+        if ours.misses > allowance
+        else None,
+        max_pixels=allowance,
+        levels=int(levels),
+        upto=stage,
+        notes=tuple(notes),
+    )
 
 
-class _Inquiry:
-    def __init__(self, predictions: Predictions, choices: list[Variant], allowance: int) -> None:
-        self.predictions, self.allowance = predictions, allowance
-        self.picture, self.scenes = predictions.picture, predictions.scenes
-        self.variants = choices + possible_variants(self.scenes[()])
+def allowance_at(width: int, height: int) -> int:
+    """How many pixels of a right picture may differ, unless another number is asked for."""
+    return width * height * PIXELS_ALLOWED // AT_SIZE
 
-    def explain(self) -> Explanation:
-        best: Explanation = ()
-        for _ in range(ROUNDS):
-            best = self._with_her_sampling(best)
-            if (misses := self.predictions[best].misses) <= self.allowance:
-                break
-            found = self._improved(best)
-            if self.predictions[found].misses >= misses:
-                break
-            best = found
-        choices = choices_in(best)
-        return choices if self.predictions[choices].misses <= self.allowance else best
 
-    def _with_her_sampling(self, best: Explanation) -> Explanation:
-        _, wrong, drawn = prediction = self.predictions[best]
-        if prediction.misses <= self.allowance or any(v.id == ANTI_ALIASING for v in best):
-            return best
-        if not (found := pixel_filter(self.picture, self.scenes[best], drawn, wrong)):
-            return best
-        radius, shift = found
-        how = "edges are anti-aliased"
-        best = including(
-            best, Variant(ANTI_ALIASING, lambda same: same, how, "choice", 0, (radius,))
-        )
-        return including(best, pixel_shift(*shift)) if any(shift) else best
-
-    def _improved(self, best: Explanation) -> Explanation:
-        _, wrong, drawn = self.predictions[best]
-        probe = Probe(self.picture, self.scenes, wrong)
-        # Acne costs several renders a try, and is worth them only in a speckled picture.
-        hers, ours = (specks(rgb, 1) & wrong for rgb in (self.picture.rgb, drawn))
-        speckled = hers.sum() - ours.sum() > self.allowance / 4
-        guess = search(probe, [v for v in self.variants if speckled or not v.by_chance], best)
-        found = convincing_part(self.predictions, guess, self.allowance)
-        if probe.wrong(found).mean() < SOLVED or self.predictions[found].misses <= self.allowance:
-            return found
-        # A true mistake may convince only once a gain or a shift is fitted beside it.
-        fitted = min((fit(probe, each) for each in dict.fromkeys([found, guess])), key=probe.cost)
-        fitted = convincing_part(self.predictions, fitted, self.allowance)
-        return min(found, fitted, key=probe.cost)
-
-    def _finding(self, best: Explanation, variant: Variant, probe: Probe) -> Finding:
-        others = without(best, variant.id)
-        twins = {
-            each.id: None
-            for each in self.variants
-            if variant.role == each.role == "mistake"
-            and not (each.by_chance or each.reshapes or variant.by_chance)
-            and all(each.id != known.id for known in best)
-            and distance(probe.colors(including(others, each)), probe.colors(best)).max() <= 1
-        }
-        stages = {each.id: each.stage for each in gains(self.scenes[()])}
-        stages |= {each.id: each.stage for each in MISTAKES.values()}
-        evidence = weigh(self.predictions, best, variant, self.allowance)
-        stage = stages.get(variant.id, "camera")
-        return Finding(variant.id, stage, variant.how, variant.values, evidence, tuple(twins))
-
-    def report(
-        self, best: Explanation, levels: int, upto: str | None, notes: list[str], blank: bool
-    ) -> Diagnosis:
-        choices = choices_in(best)
-        right, mistaken = self.predictions[choices], self.predictions[best]
-        unexplained = right.wrong & mistaken.wrong
-        findings, rest, pixel = [], None, None
-        if right.misses > self.allowance:
-            probe = Probe(self.picture, self.scenes, right.wrong)
-            findings = [self._finding(best, each, probe) for each in best if each not in choices]
-            pixel = simplest_pixel(self.picture, self.scenes[choices], right.drawn, right.wrong)
-        if unexplained.sum() > self.allowance and not blank:
-            rest = locate(self.picture, self.scenes[best], mistaken.drawn, unexplained)
-        if choices:
-            notes.append(f"Taken as your choices: {'; '.join(each.how for each in choices)}.")
-        return Diagnosis(
-            scene=self.scenes[choices],
-            mistaken_scene=self.scenes[best],
-            picture=self.picture.rgb,
-            right_picture=right.drawn,
-            mistaken_picture=mistaken.rgb,
-            differing=right.wrong,
-            unexplained=unexplained,
-            findings=tuple(sorted(findings, key=lambda each: -each.evidence.gained)),
-            choices={each.id: each.values[0] for each in choices if each.id != ANTI_ALIASING},
-            rest=rest,
-            pixel=pixel,
-            max_pixels=self.allowance,
-            levels=levels,
-            upto=upto,
-            notes=tuple(notes),
-        )
+def _findings(inquiry: Inquiry, best: Explanation) -> tuple[Finding, ...]:
+    if best == choices_in(best):
+        return ()
+    stages = {each.id: each.stage for each in gains(inquiry.scenes[()])}
+    stages |= {each.id: each.stage for each in MISTAKES.values()}
+    crowded = sum(each.role == "mistake" for each in best) > MOST_MISTAKES
+    findings = []
+    for each in best:
+        if each.role != "choice":
+            name, how = each.id, each.how
+            if crowded and name == "pixel-corner":
+                name, how = "shift", f"eye rays are off center: {how}"
+            evidence = weigh(inquiry.predictions, best, each, inquiry.allowance)
+            twins = inquiry.twins.get(name, ())
+            findings.append(
+                Finding(name, stages.get(name, "camera"), how, each.values, evidence, twins)
+            )
+    return tuple(sorted(findings, key=lambda each: -each.evidence.gained))

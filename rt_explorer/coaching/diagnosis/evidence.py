@@ -56,7 +56,7 @@ def weigh(
     elif gained < max(FEWEST_PIXELS, allowance / 4) or lost > gained / 4:
         convincing = False
     elif variant.by_chance:
-        speckled = specks(picture.rgb, 1) & ~specks(old.rgb, 1)
+        speckled = specks(picture.rgb) & ~specks(old.rgb)
         convincing = precision >= 0.4 and float(speckled[gained_at].mean()) >= 0.15
     elif len(telling) < 0.1 * gained:
         convincing = complete and precision >= 0.9

@@ -18,16 +18,18 @@ def including(explanation: Explanation, variant: Variant) -> Explanation:
     return tuple(sorted(variants, key=lambda each: (not each.reshapes, each.role, each.id)))
 
 
-def mistakes_in(explanation: Explanation) -> Explanation:
-    return tuple(each for each in explanation if each.role == "mistake")
+def is_modest(explanation: Explanation) -> bool:
+    """Whether it names few enough mistakes. A shift can be reported as a fit, so it is free."""
+    named = [each for each in explanation if each.role == "mistake" and each.id != "pixel-corner"]
+    return len(named) <= MOST_MISTAKES
 
 
 def choices_in(explanation: Explanation) -> Explanation:
     return tuple(each for each in explanation if each.role == "choice")
 
 
-def chance_offsets(explanation: Explanation) -> tuple[str, ...]:
-    return tuple(name for each in explanation for name in each.by_chance)
+def certain_part(explanation: Explanation) -> Explanation:
+    return tuple(each for each in explanation if not each.by_chance)
 
 
 class Scenes(dict[Explanation, Scene]):

@@ -6,10 +6,9 @@ from itertools import product
 import numpy as np
 
 from rt_explorer.coaching.diagnosis.explanation import (
-    MOST_MISTAKES,
     Explanation,
     including,
-    mistakes_in,
+    is_modest,
     without,
 )
 from rt_explorer.coaching.diagnosis.knobs import Gain, gains, zoom
@@ -32,7 +31,7 @@ def fit(probe: Probe, start: Explanation) -> Explanation:
         fitted = fitter(probe, best)
         # Nearer is not enough: a knob can always bring a wrong picture nearer.
         exact = probe.wrong(fitted).sum() < (1 - 2 * PROGRESS) * probe.wrong(best).sum()
-        if exact and len(mistakes_in(fitted)) <= MOST_MISTAKES:
+        if exact and is_modest(fitted):
             best = min(best, fitted, key=probe.cost)
     return best
 

@@ -77,7 +77,7 @@ def _outline_fault(
     if on_background.sum() > wrong.sum() / 20 and not whole_background:
         return "geometry", "outline"
     if borders[wrong].mean() > 0.6:
-        return ("camera" if wrong[clear].mean() > 0.1 else "geometry"), "outline"
+        return ("camera" if wrong[clear].sum() > clear.sum() / 10 else "geometry"), "outline"
     return None
 
 

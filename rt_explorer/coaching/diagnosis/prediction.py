@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.acne import nearest_outcome
-from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, chance_offsets
+from rt_explorer.coaching.diagnosis.acne import ALL_OUTCOMES, nearest_outcome
+from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, certain_part
 from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture
 from rt_explorer.coaching.diagnosis.sampling import is_soft, nearest_sampling
 from rt_explorer.rendering.render import render
@@ -26,23 +26,20 @@ class Prediction(NamedTuple):
 
 
 class Predictions(dict[Explanation, Prediction]):
-    def __init__(self, picture: Picture, scenes: Scenes) -> None:
+    def __init__(self, picture: Picture, scenes: Scenes, threads: int | None) -> None:
         super().__init__()
-        self.picture, self.scenes = picture, scenes
+        self.picture, self.scenes, self.threads = picture, scenes, threads
 
     def __missing__(self, explanation: Explanation) -> Prediction:
         picture, scene = self.picture, self.scenes[explanation]
-        offsets = chance_offsets(explanation)
-        certain = tuple(each for each in explanation if not each.by_chance)
-        if offsets:
+        if (certain := certain_part(explanation)) != explanation:
             rgb, wrong, drawn = self[certain]
             rgb, (y, x) = rgb.copy(), np.nonzero(wrong)
-            separate = 2 if len(offsets) == 1 else 1
-            rgb[y, x] = nearest_outcome(scene, offsets, x, y, picture.rgb[y, x], separate)
+            rgb[y, x] = nearest_outcome(picture, scene, x, y, rgb[y, x], ALL_OUTCOMES)
         else:
-            rgb = drawn = render(scene).rgb
+            rgb = drawn = render(scene, threads=self.threads).rgb
             radius = next((each.values[0] for each in certain if each.id == ANTI_ALIASING), 0)
-            if radius or is_soft(scene):
+            if radius := radius or 0.5 * is_soft(scene):
                 rgb = nearest_sampling(picture, scene, rgb, radius)
         self[explanation] = prediction = Prediction(rgb, picture.differs(rgb), drawn)
         return prediction

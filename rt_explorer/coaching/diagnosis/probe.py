@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.acne import nearest_outcome
-from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, chance_offsets
+from rt_explorer.coaching.diagnosis.acne import LIKELY_OUTCOMES, nearest_outcome
+from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, certain_part
 from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, distance
 from rt_explorer.coaching.diagnosis.tracing import bytes_at
 
@@ -22,19 +22,22 @@ def some_of(mask: Mask, count: int) -> NDArray[np.intp]:
 
 
 class Probe:
-    def __init__(self, picture: Picture, scenes: Scenes, wrong: Mask) -> None:
+    def __init__(self, picture: Picture, scenes: Scenes, wrong: Mask, speckled: Mask) -> None:
         halves = [some_of(mask, PROBE_PIXELS // 2) for mask in (wrong, picture.judged)]
         self.y, self.x = np.divmod(np.union1d(*halves), wrong.shape[1])
         self.hers, self.tolerance = picture.rgb[self.y, self.x], picture.tolerance[self.y, self.x]
-        self.scenes = scenes
+        self.picture, self.scenes, self.speckled = picture, scenes, speckled[self.y, self.x]
         self._colors: dict[Explanation, Bytes] = {}
         self._costs: dict[Explanation, float] = {}
 
     def colors(self, explanation: Explanation) -> Bytes:
         if explanation not in self._colors:
             scene = self.scenes[explanation]
-            if offsets := chance_offsets(explanation):
-                colors = nearest_outcome(scene, offsets, self.x, self.y, self.hers)
+            if (certain := certain_part(explanation)) != explanation:
+                # Acne could stand in for any lost light, so it is offered only among specks.
+                colors, at = self.colors(certain).copy(), self.speckled
+                x, y = self.x[at], self.y[at]
+                colors[at] = nearest_outcome(self.picture, scene, x, y, colors[at], LIKELY_OUTCOMES)
             else:
                 colors = bytes_at(scene, self.x, self.y)
             self._colors[explanation] = colors

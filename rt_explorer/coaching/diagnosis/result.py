@@ -111,6 +111,19 @@ class Diagnosis:
         return next((stage for stage in MISTAKE_STAGES if stage in stages), None)
 
     @property
+    def summary(self) -> str:
+        """A few words, the same for pictures with the same findings."""
+        if self.matches:
+            return "right"
+        if self.findings:
+            return ", ".join(
+                each.id if each.id in MISTAKES else f"fitted {each.id}" for each in self.findings
+            )
+        if self.other_scene:
+            return "another scene"
+        return f"nothing fits; wrong at the {self.stage} stage" if self.stage else "nothing fits"
+
+    @property
     def verdict(self) -> str:
         count = f"{self.differing_pixels:,} pixels differ by more than {self.levels} levels"
         word = "right" if self.matches else "wrong"
@@ -197,8 +210,7 @@ class Diagnosis:
         return "\n".join(filter(None, [*lines, self.remainder, self.advice]))
 
     def __repr__(self) -> str:
-        found = ", ".join(each.id for each in self.findings) or "nothing fits"
-        return f"<Diagnosis: {'right' if self.matches else found}>"
+        return f"<Diagnosis: {self.summary}>"
 
     def _repr_html_(self) -> str:
         return self.to_html()

@@ -85,6 +85,8 @@ def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float)
         nearest[y, x] = picture.rgb[y, x].clip(low[y, x], high[y, x])
         doubtful[y, x] = distance(nearest[y, x], picture.rgb[y, x]) > picture.tolerance[y, x]
     if is_soft(scene):
+        # A rare mix of lit and shadowed bounces may have turned up only in a neighbor.
+        nearest = picture.rgb.clip(around(low, np.minimum), around(high, np.maximum))
         biased = _biased(picture, ours, distance(high, low))
         nearest[biased] = ours[biased]
     return nearest

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from rt_explorer.coaching.diagnosis.explanation import (
-    MOST_MISTAKES,
     Explanation,
     including,
-    mistakes_in,
+    is_modest,
     without,
 )
 from rt_explorer.coaching.diagnosis.probe import Probe
@@ -41,7 +40,7 @@ def search(probe: Probe, variants: Sequence[Variant], start: Explanation) -> Exp
 def _steps(here: Explanation, variants: Sequence[Variant]) -> list[Explanation]:
     added = (including(here, variant) for variant in variants)
     dropped = [without(here, variant.id) for variant in here]
-    return [each for each in added if len(mistakes_in(each)) <= MOST_MISTAKES] + dropped
+    return [each for each in added if is_modest(each)] + dropped
 
 
 def _changes(probe: Probe, before: Explanation, after: Explanation) -> bool:

@@ -4,14 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.coaching.edits import tuned
-from rt_explorer.rendering.books import record
 from rt_explorer.rendering.projection import image_plane
-from rt_explorer.rendering.render import prepared, trace_pixels
-from rt_explorer.rendering.workers import Canvas
+from rt_explorer.rendering.render import trace_pixels
+from rt_explorer.rendering.views import view
 from rt_explorer.scene.scene import Scene
-from rt_explorer.tracer.lanes import WIDTH
 
-PIXELS_A_LOG = 2**14
 Places = NDArray[np.intp]
 
 
@@ -43,14 +40,6 @@ def colors_around(
     return colors_at(fine, across.ravel(), down.ravel()).reshape(*across.shape, 3)
 
 
-def objects_seen(scene: Scene) -> NDArray[np.int32]:
+def objects_seen(scene: Scene) -> NDArray[np.integer]:
     """(height, width): places in `scene.placed`, and −1 for the background."""
-    packed = prepared(scene.replace(lights=(), max_depth=0))
-    seen = np.empty(scene.width * scene.height, np.int32)
-    for start in range(0, len(seen), PIXELS_A_LOG):
-        y, x = np.divmod(np.arange(start, min(start + PIXELS_A_LOG, len(seen))), scene.width)
-        rows = (len(x) // WIDTH + 1, 0, 0, 0)
-        log = record(packed, Canvas.of_pixels(x, y), expected_rows=rows)
-        seen[start : start + len(x)] = log.bounces["hit"]["shape"].ravel()[: len(x)]
-    numbers = np.append(packed.geometry.shapes["object"], -1)
-    return np.asarray(numbers[seen].reshape(scene.height, scene.width), np.int32)
+    return np.asarray(view(scene, "object").values, np.int32)

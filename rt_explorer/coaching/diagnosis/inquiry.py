@@ -1,0 +1,108 @@
+"""The rounds in which an explanation of her picture is improved."""
+
+import numpy as np
+
+from rt_explorer.coaching.diagnosis.acne import specks
+from rt_explorer.coaching.diagnosis.evidence import convincing_part
+from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, including, without
+from rt_explorer.coaching.diagnosis.fitting import fit
+from rt_explorer.coaching.diagnosis.picture import around, distance
+from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
+from rt_explorer.coaching.diagnosis.probe import Probe
+from rt_explorer.coaching.diagnosis.sampling import is_soft, pixel_filter
+from rt_explorer.coaching.diagnosis.search import SOLVED, search
+from rt_explorer.coaching.variants import Variant, pixel_shift, possible_variants
+
+ROUNDS = 3
+
+
+class Inquiry:
+    def __init__(self, predictions: Predictions, choices: list[Variant], allowance: int) -> None:
+        self.predictions, self.allowance = predictions, allowance
+        self.picture, self.scenes = predictions.picture, predictions.scenes
+        self.choices = choices
+        self.twins: dict[str, tuple[str, ...]] = {}
+        """For each mistake found, the others that would draw the same picture."""
+
+    def explain(self) -> Explanation:
+        best = self._with_her_sampling(())
+        if self._is_enough(best):
+            return best
+        variants = self.choices + possible_variants(self.scenes[()])
+        first_probe = probe = self._probe(best)
+        candidates = variants
+        for _ in range(ROUNDS):
+            guess = search(
+                probe, [v for v in candidates if probe.speckled.any() or not v.by_chance], best
+            )
+            found = self._with_her_sampling(self._convincing(probe, guess))
+            # What failed to convince may have stood in the way of what would.
+            rejected = {each.id for each in guess} - {each.id for each in found}
+            candidates = [each for each in candidates if each.id not in rejected]
+            if self.predictions[found].misses < self.predictions[best].misses:
+                best = found
+                if self._is_enough(best):
+                    break
+                probe = self._probe(best)
+            elif not rejected:
+                break
+        if self._is_enough(choices_in(best)):
+            return choices_in(best)
+        return self._likeliest(first_probe, best, variants)
+
+    def _is_enough(self, explanation: Explanation) -> bool:
+        return self.predictions[explanation].misses <= self.allowance
+
+    def _probe(self, best: Explanation) -> Probe:
+        _, wrong, drawn = self.predictions[best]
+        hers, ours = specks(self.picture.rgb), specks(drawn)
+        # Any picture has a few, at thin edges. Acne makes crowds of them.
+        crowded = around((hers & ~ours).astype(np.int8), np.add, 2) >= 4
+        excess = int(hers.sum()) - int(ours.sum()) > self.allowance / 4
+        return Probe(self.picture, self.scenes, wrong, crowded & excess)
+
+    def _with_her_sampling(self, best: Explanation) -> Explanation:
+        if self._is_enough(best) or any(each.id == ANTI_ALIASING for each in best):
+            return best
+        _, wrong, drawn = self.predictions[best]
+        scene = self.scenes[best]
+        if is_soft(scene) or not (found := pixel_filter(self.picture, scene, drawn, wrong)):
+            return best
+        radius, shift = found
+        how = "edges are anti-aliased"
+        best = including(
+            best, Variant(ANTI_ALIASING, lambda same: same, how, "choice", 0, (radius,))
+        )
+        return including(best, pixel_shift(*shift)) if any(shift) else best
+
+    def _convincing(self, probe: Probe, guess: Explanation) -> Explanation:
+        found = convincing_part(self.predictions, guess, self.allowance)
+        if probe.wrong(found).mean() < SOLVED or self._is_enough(found):
+            return found
+        # A true mistake may convince only once a gain or a shift is fitted beside it.
+        fitted = min((fit(probe, each) for each in dict.fromkeys([found, guess])), key=probe.cost)
+        return min(found, convincing_part(self.predictions, fitted, self.allowance), key=probe.cost)
+
+    def _likeliest(self, probe: Probe, best: Explanation, variants: list[Variant]) -> Explanation:
+        """Of the mistakes that draw the same picture, the commonest is named."""
+        for found in [each for each in best if each.role == "mistake" and not each.by_chance]:
+            others = without(best, found.id)
+            same = [
+                each
+                for each in variants
+                if each.role == "mistake"
+                and not (each.by_chance or each.reshapes)
+                and all(each.id != other.id for other in others)
+                and distance(probe.colors(including(others, each)), probe.colors(best)).max() <= 1
+            ]
+            likeliest = min([found, *same], key=lambda each: each.doubt)
+            swapped = including(others, likeliest)
+            if (
+                likeliest.id != found.id
+                and self.predictions[swapped].misses <= self.predictions[best].misses
+            ):
+                best, named = swapped, likeliest.id
+            else:
+                named = found.id
+            self.twins[named] = tuple({each.id: 0 for each in [found, *same] if each.id != named})
+        return best
