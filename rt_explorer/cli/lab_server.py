@@ -12,8 +12,14 @@ from jupyterlab.labapp import LabApp
 
 from rt_explorer.scene import limits
 
-# What would cover the explorer, or take room from it.
-LEFT_OUT = ["@jupyterlab/apputils-extension:announcements", "@jupyterlab/statusbar-extension"]
+LEFT_OUT = [
+    # These would cover the explorer, or take room from it.
+    "@jupyterlab/apputils-extension:announcements",
+    "@jupyterlab/statusbar-extension",
+    # These redraw, and fetch an icon, twice for every move of the mouse.
+    "@jupyterlab/application-extension:faviconbusy",
+    "@jupyterlab/notebook-extension:execution-indicator",
+]
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):

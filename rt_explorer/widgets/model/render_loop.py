@@ -22,7 +22,7 @@ from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
 
 # In seconds.
-FIRST_PASS = 0.016
+FIRST_PASS = 0.008
 PATIENCE = 0.25
 QUIET = 0.08
 # A full picture that takes less than this needs no passes in between.
