@@ -56,7 +56,7 @@ window.bench = {
     return this.drag(canvas, x, y, pixels * scale, seconds, (at) => (at - left) / scale);
   },
 
-  // Milliseconds from a click until both figures beside the picture have loaded.
+  // Milliseconds from a click until both figures beside the picture are painted.
   async click(atX, atY) {
     const { canvas, x, y } = this.place(atX, atY);
     this.figures.length = 0;
@@ -79,13 +79,12 @@ const lookout = setInterval(() => {
   bench.firstPicture = Date.now();
   clearInterval(lookout);
 }, 20);
-document.addEventListener(
-  "load",
-  (event) => event.target.matches?.(".rt-figure > img") && bench.figures.push(performance.now()),
-  true,
-);
 new MutationObserver((changes) => {
   for (const node of changes.flatMap((change) => [...change.addedNodes])) {
+    if (node.matches?.(".rt-figure svg")) {
+      // A task that is queued in an animation frame runs once that frame is painted.
+      requestAnimationFrame(() => setTimeout(() => bench.figures.push(performance.now())));
+    }
     const isPicture = node.matches?.(".widget-interact img") ?? false;
     const picture = isPicture ? node : node.querySelector?.(".widget-interact img");
     if (picture && picture.src !== bench.lastSource) {

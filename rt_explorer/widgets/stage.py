@@ -40,9 +40,9 @@ class Stage:
         self._bar = make(ipw.FloatProgress, "rt-progress", max=1)
         self._busy = row(self._bar, button("Stop", self._stop), classes="rt-busy rt-hidden")
         self._notice = html(classes="rt-notice")
-        self.widget = column(
-            self._frame, row(self._status, self._busy), self._notice, classes="rt-stage"
-        )
+        self._legend = html(classes="rt-text")
+        status = row(self._status, self._busy)
+        self.widget = column(self._frame, status, self._legend, self._notice, classes="rt-stage")
         self._listen(Pointer(session))
 
     def show(self, state: State) -> None:
@@ -69,6 +69,8 @@ class Stage:
         self._fit(*shown.state.size)
         set_visible(self._message, False)
         put(self._status, value=_status(shown))
+        if shown.exact or not (shown.legend and self._legend.value):
+            put(self._legend, value=_legend_html(shown))
         if shown.frame is None:
             self._progress_due = time.monotonic() + PROGRESS_EVERY
         if shown.exact:
@@ -120,6 +122,14 @@ class Stage:
         canvas.on_key_down(guarded(pointer.key))
 
 
+def _legend_html(shown: Pass) -> str:
+    if not shown.legend:
+        return ""
+    from rt_explorer.figures.view_figure import legend_html
+
+    return legend_html(shown.legend)
+
+
 def _status(shown: Pass) -> str:
     scene, frame = shown.state.scene, shown.frame
     parts = [f"{scene.width} × {scene.height}"]
@@ -130,4 +140,6 @@ def _status(shown: Pass) -> str:
     elif frame:
         rays = sum(count for kind, count in frame.ray_counts.items() if kind != "eye_hits")
         parts += [f"{rays:,} rays", f"{frame.seconds * 1000:,.0f} ms"]
+    elif shown.view:
+        parts.append(f"{shown.view.seconds * 1000:,.0f} ms")
     return " · ".join(parts)

@@ -6,9 +6,10 @@ from functools import partial
 import ipywidgets as ipw
 
 from rt_explorer.formats.loading import shipped_scenes
+from rt_explorer.rendering.views import view_titles
 from rt_explorer.widgets.file_cards import Card, OpenCard, SaveCard
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.model.state import PLAIN_VIEW, State
 from rt_explorer.widgets.parts import button, make, offer, on_change, put, row, set_visible
 
 TOOLS = {
@@ -44,10 +45,13 @@ class Toolbar:
             tooltips=list(TOOLS.values()),
         )
         on_change(self._tools, lambda tool: session.change(tool=tool))
+        self._views = make(ipw.Dropdown, "rt-field", description="Show")
+        on_change(self._views, lambda name: session.change(view=name))
         self.widget = row(
             self._files,
             row(self._undo, self._redo, reset, classes="rt-group"),
             self._tools,
+            self._views,
             classes="rt-toolbar",
         )
 
@@ -58,6 +62,8 @@ class Toolbar:
         put(self._undo, disabled=not session.history.past)
         put(self._redo, disabled=not session.history.future)
         put(self._tools, value=state.tool)
+        titles = {PLAIN_VIEW: "The picture"} | view_titles(state.scene)
+        offer(self._views, [(title, name) for name, title in titles.items()], state.view)
 
     def _open(self, name: str) -> None:
         with self._session.reporting():

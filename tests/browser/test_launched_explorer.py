@@ -37,7 +37,7 @@ def test_a_drag_a_click_and_a_reload(lab):
         rt.inspect(scene, x, y).to_dict()
     )
     lab.explorer().get_by_text(str(rt.inspect(scene, x, y).rgb)).wait_for()
-    until(lambda: lab.explorer().locator(".rt-figure > img:visible").count() == 2)
+    until(lambda: lab.explorer().locator(".rt-figure svg:visible").count() == 2)
     for part in (lab.slider("refraction index"), *lab.explorer().locator("canvas:visible").all()):
         box = part.bounding_box()
         assert 0 <= box["y"] < box["y"] + box["height"] <= LAPTOP["height"]
@@ -81,7 +81,7 @@ def test_dragging_orbits_and_arrow_keys_move_the_pin(lab):
 
 def test_a_ray_is_selected_in_the_tree_and_the_diagram_turns(lab):
     lab.click_pixel(*pixel_on_glass(rt.load("default")))
-    until(lambda: lab.explorer().locator(".rt-figure > img:visible").count() == 2)
+    until(lambda: lab.explorer().locator(".rt-figure svg:visible").count() == 2)
     x, y = lab.wait_for(
         "next([x, y] for x in range(0, 390, 3) for y in range(0, 260, 3) if all("
         "explorer.open_panel('tree').diagram.ray_at(x + d, y + d) == 2 for d in (-2, 2)))"
@@ -90,7 +90,7 @@ def test_a_ray_is_selected_in_the_tree_and_the_diagram_turns(lab):
     lab.page.mouse.click(box["x"] + x * box["width"] / 390, box["y"] + y * box["height"] / 260)
     lab.wait_for("explorer.session.state.ray == 2")
 
-    diagram = lab.explorer().locator(".rt-diagram-geometry img")
+    diagram = lab.explorer().locator(".rt-diagram-geometry svg")
     box = diagram.bounding_box()
     lab.drag((box["x"] + 100, box["y"] + 100), (box["x"] + 200, box["y"] + 120))
     lab.press("Best view")

@@ -222,3 +222,22 @@ def test_a_broken_file_is_named_and_the_scene_stays(explore, scene, tmp_path):
     named(explorer, "Open").click()
     assert "room.test, line 2" in text_of(explorer)
     assert explorer.scene is scene
+
+
+def test_a_whole_picture_view_shows_with_its_legend_and_the_pinned_value(explore, scene):
+    explorer = explore(scene, panels=["pixel"])
+    explorer.pin(32, 24)
+    named(explorer, "Show").value = "normal"
+    rest()
+    # The normal that faces the camera is +z, which is painted (½, ½, 1).
+    assert explorer.session.finished.rgb[24, 32] == pytest.approx((127.5, 127.5, 255), abs=0.5)
+    assert "+z" in text_of(explorer)
+    assert "Normal <b>(0, 0, 1)</b>" in text_of(explorer)
+    assert np.array_equal(explorer.frame.rgb, rt.render(scene).rgb)
+
+
+def test_a_lights_view_ends_with_the_light(explore, scene):
+    explorer = explore(scene, panels=[])
+    named(explorer, "Show").value = "light:1"
+    explorer.scene = scene.replace(lights=scene.lights[:1])
+    assert named(explorer, "Show").value == "picture"

@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rt_explorer.figures.false_color import Legend, paint
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.progressive import accumulate, coarse
-from rt_explorer.widgets.model.state import State
+from rt_explorer.rendering.views import View, view
+from rt_explorer.widgets.model.state import PLAIN_VIEW, State
 
 Pixels = NDArray[np.uint8]
 
@@ -23,15 +25,24 @@ class Pass:
     exact: bool = False
     """Whether this is the last pass, with every pixel and every sample."""
     frame: Frame | None = None
+    """The picture behind `rgb`, unless it is rough or a whole-picture view."""
+    view: View | None = None
+    legend: Legend | None = None
 
 
 def rough_pass(state: State, block: int, cancel: threading.Event) -> Pass:
+    if state.view != PLAIN_VIEW:
+        return _painted(state, view(state.drawn, state.view, block=block, cancel=cancel), block)
     return Pass(state, coarse(state.drawn, block, cancel=cancel), block)
 
 
 def full_passes(
     state: State, progress: Callable[[float], None], cancel: threading.Event
 ) -> Iterator[Pass]:
+    if state.view != PLAIN_VIEW:
+        whole = view(state.drawn, state.view, progress=progress, cancel=cancel)
+        yield replace(_painted(state, whole, 1), exact=True)
+        return
     for frame in accumulate(state.drawn, progress=progress, cancel=cancel):
         exact = frame.samples == state.drawn.sampling.samples
         yield Pass(state, frame.rgb, exact=exact, frame=frame)
@@ -47,4 +58,9 @@ def wiped(left: Pass, right: Pass, state: State) -> Pass:
 
     split = round(state.wipe * state.scene.width / block)
     rgb = np.hstack([in_blocks(left)[:, :split], in_blocks(right)[:, split:]])
-    return Pass(state, rgb, block, left.exact and right.exact, left.frame)
+    return replace(left, state=state, rgb=rgb, block=block, exact=left.exact and right.exact)
+
+
+def _painted(state: State, values: View, block: int) -> Pass:
+    rgb, legend = paint(values)
+    return Pass(state, rgb, block, view=values, legend=legend)

@@ -1,7 +1,7 @@
 """Keeps a picture of the latest state on the screen.
 
 1. A change only replaces the waiting job. One worker renders the latest state.
-2. The first pass is as fine as fits `FIRST_PASS`. No change cancels it, or a long drag would show
+2. The first pass is as fine as there is time for. No change cancels it, or a long drag would show
    nothing; if it runs far over, it starts again coarser.
 3. After `QUIET` come finer passes, then ever more samples. Any change cancels these.
 4. The last pass is exactly what `render` gives.
@@ -22,7 +22,7 @@ from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
 
 # In seconds.
-FIRST_PASS = 0.008
+FIRST_PASS, LONGEST_FIRST_PASS = 0.007, 0.05
 PATIENCE = 0.25
 QUIET = 0.08
 # A full picture that takes less than this needs no passes in between.
@@ -95,9 +95,8 @@ class RenderLoop:
     def _first_pass(self, side: State, cancel: threading.Event) -> Pass:
         # Building the accelerator takes as long at any size, so it is kept out of the timing.
         prepared(side.drawn)
-        coarsest = math.ceil(max(side.size) / FEWEST_BLOCKS)
         while True:
-            block = min(math.ceil(math.sqrt(self._seconds_for(side, 1) / FIRST_PASS)), coarsest)
+            block = self._first_block(side)
             overdue = threading.Event()
             alarm = threading.Timer(PATIENCE, overdue.set)
             alarm.start()
@@ -115,6 +114,13 @@ class RenderLoop:
             # The mean with the last estimate keeps the blocks from flickering during a drag.
             self._seconds_a_pixel = math.sqrt(measured * min(self._seconds_a_pixel, 4 * measured))
             return first
+
+    def _first_block(self, side: State) -> int:
+        """A pass gets `FIRST_PASS` for each pixel of its block's width: the coarser the picture
+        is already, the more of the rate is given up to keep what detail it has."""
+        whole = self._seconds_for(side, 1)
+        block = max(math.cbrt(whole / FIRST_PASS), math.sqrt(whole / LONGEST_FIRST_PASS))
+        return math.ceil(min(block, max(side.size) / FEWEST_BLOCKS))
 
     def _is_slow(self, side: State, block: int) -> bool:
         """Only at the coarsest can a first pass be expected to run over."""

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.rendering.views import view_titles
 from rt_explorer.scene.scene import Scene
 
 Pixel = tuple[int, int]
@@ -41,8 +42,8 @@ class State:
     """Azimuth and elevation of the 3D diagram; None for the angle that shows the rays best."""
     diagram_zoom: float = 1.0
     rays_on_picture: bool = True
-    cell_level: int | None = None
-    """The level of the accelerator whose cells are drawn over the picture."""
+    cell_level: int = 0
+    """The level of the accelerator whose cells are drawn over the picture; 0 for none."""
 
     # Whose controls are shown.
     light: int = 0
@@ -98,6 +99,7 @@ class State:
         has_material = state.material in scene.materials
         return replace(
             state,
+            view=state.view if state.view in view_titles(scene) else PLAIN_VIEW,
             pin=inside(state.pin),
             kept_pin=inside(state.kept_pin),
             sample=min(state.sample, scene.sampling.samples - 1),

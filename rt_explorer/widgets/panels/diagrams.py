@@ -4,10 +4,9 @@ import math
 import threading
 from typing import Any
 
-import ipywidgets as ipw
 from ipycanvas import Canvas
 
-from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram
+from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram, themed_svg
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.panel import QuietPanel
@@ -28,7 +27,7 @@ class DiagramPanel(QuietPanel):
         self.diagram: Any = None
         self._inputs: object = None
         self._empty = html(f"Click a pixel of the picture to see {self.purpose}.", "rt-empty")
-        self._image = make(ipw.Image)
+        self._image = html()
         # Nothing is drawn on this canvas. It lies over the image to report the mouse.
         self.mouse = make(Canvas, width=self.size[0], height=self.size[1])
         self.mouse.on_mouse_up(self.select)
@@ -45,9 +44,9 @@ class DiagramPanel(QuietPanel):
             if self.diagram is None:
                 # Loading matplotlib and its fonts now makes the first click as quick as the rest.
                 self.diagram = new_diagram(self.name, self.size)
-                self.diagram.draw(None).png()
+                themed_svg(self.diagram.draw(None))
             if tree and (inputs := (tree, *self.inputs(state))) != self._inputs:
-                put(self._image, value=draw_diagram(self.diagram, tree, state).png())
+                put(self._image, value=themed_svg(draw_diagram(self.diagram, tree, state)))
                 self._inputs = inputs
         set_visible(self.figure, tree)
         set_visible(self._empty, not tree)

@@ -3,10 +3,12 @@
 import threading
 from base64 import b64encode
 from functools import partial
+from html import escape
 
 import ipywidgets as ipw
 import numpy as np
 
+from rt_explorer.figures.false_color import value_at
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.widgets.model.passes import Pixels
@@ -86,9 +88,13 @@ class PixelPanel(QuietPanel):
             return
         from rt_explorer.figures.tree_text import ray_choices
 
+        line = _color_line(tree)
         if finished.state.same_picture(state):
             put(self._magnifier, value=_magnified(finished.rgb, (tree.x, tree.y)))
-        put(self._color, value=_color_line(tree))
+            if finished.view:
+                value = value_at(finished.view, tree.x, tree.y)
+                line = f"{escape(finished.view.title)} <b>{escape(value)}</b>"
+        put(self._color, value=line)
         ray = state.selection(tree)["selected"]
         choices = [(f"All {len(tree.rays):,} rays", ALL_RAYS), *ray_choices(tree, ray)]
         offer(self._rays, choices, ALL_RAYS if ray is None else ray)

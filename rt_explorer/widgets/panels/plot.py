@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as ipw
 
 from rt_explorer.widgets.model.controls import controls_of, numeric_paths
-from rt_explorer.widgets.model.diagrams import MATPLOTLIB
+from rt_explorer.widgets.model.diagrams import MATPLOTLIB, themed_svg
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.diagrams import DETAILS_SIZE
@@ -24,7 +24,7 @@ class PlotPanel(QuietPanel):
         self._menu = make(ipw.Dropdown, "rt-field", description="color against")
         on_change(self._menu, lambda _: self.redraw())
         self._empty = html("Click a pixel of the picture to plot its color.", "rt-empty")
-        self._image = make(ipw.Image)
+        self._image = html()
         self._figure = column(self._image, classes="rt-figure rt-hidden")
         self.widget = column(self._menu, self._empty, self._figure)
 
@@ -40,7 +40,7 @@ class PlotPanel(QuietPanel):
             with MATPLOTLIB:
                 width, height = DETAILS_SIZE
                 self._plot = self._plot or CurvePanel(size=(width, height - MENU_HEIGHT))
-                put(self._image, value=self._plot.draw(curve).png())
+                put(self._image, value=themed_svg(self._plot.draw(curve)))
             self._inputs = tree, path
         set_visible(self._figure, tree)
         set_visible(self._empty, not tree)
