@@ -16,6 +16,7 @@ LEFT_OUT = [
     # These would cover the explorer, or take room from it.
     "@jupyterlab/apputils-extension:announcements",
     "@jupyterlab/statusbar-extension",
+    "@voila-dashboards/jupyterlab-preview",
     # These redraw, and fetch an icon, twice for every move of the mouse.
     "@jupyterlab/application-extension:faviconbusy",
     "@jupyterlab/notebook-extension:execution-indicator",

@@ -96,7 +96,7 @@ class Sheet:
                     joinstyle="round",
                     snap=False,
                 )
-                corners = Bbox.from_extents(box.left, box.bottom, box.right, box.top)
+                corners = Bbox.from_extents(box.left, box.top, box.right, box.bottom)
                 collection.set_clip_box(TransformedBbox(corners, self._to_figure))
                 self.figure.add_artist(collection)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rt_explorer.figures.wording import light_name
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Slider
 from rt_explorer.scene.parameters import Parameter, parameter_at, parameters
@@ -116,11 +117,6 @@ def shown_value(scene: Scene, path: str) -> Any:
     return None
 
 
-def light_label(scene: Scene, index: int) -> str:
-    light = scene.lights[index]
-    return light.name or f"{light.type_name} {index}"
-
-
 def _is_item(scene: Scene, path: str) -> bool:
     """Whether this is a value in a list or a table, which no field describes."""
     holder_path, _, name = path.rpartition(".")
@@ -135,7 +131,7 @@ def _owner(scene: Scene, path: str) -> str:
         if steps[0] == "materials" and (name := start.partition(".")[2]) in scene.materials:
             return f"Material: {name}"
         if steps[0] == "lights" and length == 2:
-            return f"Light: {light_label(scene, int(steps[1]))}"
+            return f"Light: {light_name(scene, int(steps[1]))}"
         if steps[0] == "objects" and length == 2:
             return f"Object: {scene.get(start).name or steps[1]}"
     return steps[0].capitalize() if isinstance(scene.get(steps[0]), Value) else "Scene"

@@ -5,6 +5,7 @@ from contextlib import suppress
 import ipywidgets as ipw
 import numpy as np
 
+from rt_explorer.figures.wording import light_name
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.lights import DirectionalLight, Light
 from rt_explorer.scene.parameters import parameters
@@ -15,7 +16,6 @@ from rt_explorer.widgets.model.controls import (
     WITHOUT_A_CONTROL,
     chosen_controls,
     controls_of,
-    light_label,
 )
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
@@ -74,7 +74,10 @@ class MainPanel(Panel):
         scene = state.scene
         self._camera.show(scene, controls_of(scene, "", ["camera.focal_length", "max_depth"]))
 
-        lights = [(light_label(scene, index), index) for index in range(len(scene.lights))]
+        lights = [
+            (f"{light_name(scene, index)} ({light.type_name})", index)
+            for index, light in enumerate(scene.lights)
+        ]
         offer(self._lights, lights, state.light if lights else None)
         set_visible(self._no_light, not lights)
         names = _light_parameters(scene.lights[state.light]) if lights else []
