@@ -1,5 +1,6 @@
 """A JupyterLab server that opens one notebook and runs it. It changes no setting of the user's."""
 
+import warnings
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +34,8 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
 
 def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
     """Serves on localhost, behind Jupyter's usual token, until it is interrupted."""
+    # Jupyter's extensions warn one another, which is nothing to the user.
+    warnings.simplefilter("ignore", DeprecationWarning)
     with TemporaryDirectory(prefix="rt-explorer-") as workspaces:
         server = LabApp.initialize_server(  # type: ignore[no-untyped-call]
             [

@@ -15,12 +15,17 @@ from rt_explorer.scene.scene import Scene
 SECONDS_BETWEEN_FRAMES = 0.25
 
 
-def coarse(scene: Scene, block: int, cancel: threading.Event | None = None) -> NDArray[np.uint8]:
+def coarse(
+    scene: Scene,
+    block: int,
+    cancel: threading.Event | None = None,
+    progress: Progress | None = None,
+) -> NDArray[np.uint8]:
     """One ray through the middle of each square of `block` pixels a side."""
     exposure = Exposure(
         scene.set("sampling.samples", 1) if scene.sampling.samples > 1 else scene, block=block
     )
-    exposure.add_samples(1, cancel=cancel)
+    exposure.add_samples(1, progress, cancel)
     return exposure.frame().rgb
 
 

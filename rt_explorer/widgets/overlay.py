@@ -40,8 +40,9 @@ class Overlay(QuietPanel):
         for stroke in picture_strokes(tree, **state.selection(tree)):
             line = "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*stroke.start, *stroke.end)
             dash = f'stroke-dasharray="{" ".join(map(str, stroke.dash))}"'
-            yield f'<path d="{line}" stroke="#fff8" stroke-width="{stroke.width + 2}"/>'
-            yield f'<path d="{line}" stroke="{stroke.color}" stroke-width="{stroke.width + 1}" {dash}/>'
+            width = stroke.width + 1
+            yield f'<path d="{line}" stroke="#fff8" stroke-width="{width + 1}"/>'
+            yield f'<path d="{line}" stroke="{stroke.color}" stroke-width="{width}" {dash}/>'
 
 
 def _marks(state: State) -> Iterator[str]:

@@ -48,6 +48,8 @@ class Stage:
     def show(self, state: State) -> None:
         if not (self._requested and state.same_picture(self._requested)):
             self._requested = state
+            self._progress_due = time.monotonic() + PROGRESS_EVERY
+            put(self._status, value=_status(state))
             self.loop.request(state)
         for tool in ("move", "focus"):
             set_class(self._frame, f"rt-tool-{tool}", state.tool == tool)
@@ -68,11 +70,9 @@ class Stage:
         self._screen.show(shown)
         self._fit(*shown.state.size)
         set_visible(self._message, False)
-        put(self._status, value=_status(shown))
+        put(self._status, value=_status(shown.state, shown))
         if shown.exact or not (shown.legend and self._legend.value):
             put(self._legend, value=_legend_html(shown))
-        if shown.frame is None:
-            self._progress_due = time.monotonic() + PROGRESS_EVERY
         if shown.exact:
             set_visible(self._busy, False)
             self._session.finish(shown)
@@ -116,10 +116,14 @@ class Stage:
         canvas = self._screen.canvas
         canvas.on_mouse_down(guarded(pointer.press))
         canvas.on_mouse_move(guarded(pointer.move))
-        canvas.on_mouse_up(guarded(pointer.release))
-        canvas.on_mouse_out(guarded(pointer.leave))
+        canvas.on_mouse_up(guarded(lambda x, y: pointer.release()))
+        canvas.on_mouse_out(guarded(lambda x, y: pointer.leave()))
         canvas.on_mouse_wheel(guarded(pointer.wheel))
         canvas.on_key_down(guarded(pointer.key))
+        canvas.on_touch_start(guarded(lambda fingers: pointer.press(*fingers[0])))
+        canvas.on_touch_move(guarded(lambda fingers: pointer.move(*fingers[0])))
+        canvas.on_touch_end(guarded(lambda fingers: pointer.release()))
+        canvas.on_touch_cancel(guarded(lambda fingers: pointer.leave()))
 
 
 def _legend_html(shown: Pass) -> str:
@@ -130,12 +134,12 @@ def _legend_html(shown: Pass) -> str:
     return legend_html(shown.legend)
 
 
-def _status(shown: Pass) -> str:
-    scene, frame = shown.state.scene, shown.frame
+def _status(state: State, shown: Pass | None = None) -> str:
+    scene, frame = state.scene, shown and shown.frame
     parts = [f"{scene.width} × {scene.height}"]
     if frame and scene.sampling.samples > 1:
         parts.append(f"{frame.samples} of {scene.sampling.samples} samples")
-    if not shown.exact:
+    if not (shown and shown.exact):
         parts.append("refining…")
     elif frame:
         rays = sum(count for kind, count in frame.ray_counts.items() if kind != "eye_hits")

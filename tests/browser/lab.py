@@ -25,7 +25,6 @@ LAUNCHER = [sys.executable, "-c", "from rt_explorer.cli.app import main; main()"
 STOCK_LAB = [
     *(sys.executable, "-m", "jupyterlab", "--allow-root", "--LabApp.expose_app_in_browser=True"),
     "--LabApp.extension_manager=readonly",
-    "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
 
@@ -75,7 +74,10 @@ def serving(command, folder, **environment):
     """Runs `LAUNCHER` or `STOCK_LAB` in `folder`, apart from the user's own Jupyter settings."""
     home, token = Path(folder) / ".jupyter-home", secrets.token_hex(16)
     shutil.rmtree(home / "runtime", ignore_errors=True)
-    home.mkdir(exist_ok=True)
+    # The question about Jupyter's news would cover a corner of the page.
+    settings = home / "config/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     checkout = str(Path(__file__).parents[2])
     own = {
         "JUPYTER_TOKEN": token,

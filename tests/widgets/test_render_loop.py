@@ -70,10 +70,10 @@ def test_states_that_are_overtaken_are_never_drawn(display, scene):
 def test_a_first_pass_that_runs_over_starts_again_coarser(display, scene, monkeypatch):
     real = passes.coarse
 
-    def endless_when_fine(scene, block, cancel):
+    def endless_when_fine(scene, block, cancel, progress):
         if block < 4:
             cancel.wait()
-        return real(scene, block, cancel=cancel)
+        return real(scene, block, cancel, progress)
 
     monkeypatch.setattr(passes, "coarse", endless_when_fine)
     display.on_picture = display.loop.stop

@@ -14,7 +14,7 @@ def drag(session, start, end):
     pointer.press(*start)
     for part in (0.5, 1):
         pointer.move(*(np.array(start) + part * np.subtract(end, start)))
-    pointer.release(*end)
+    pointer.release()
 
 
 def test_a_drag_is_undone_in_one_step_and_can_be_redone(session):

@@ -1,7 +1,7 @@
 """The passes that draw one side of the wipe."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from rt_explorer.figures.false_color import Legend, paint
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.progressive import accumulate, coarse
 from rt_explorer.rendering.views import View, view
+from rt_explorer.rendering.workers import Progress
 from rt_explorer.widgets.model.state import PLAIN_VIEW, State
 
 Pixels = NDArray[np.uint8]
@@ -30,15 +31,16 @@ class Pass:
     legend: Legend | None = None
 
 
-def rough_pass(state: State, block: int, cancel: threading.Event) -> Pass:
+def rough_pass(
+    state: State, block: int, cancel: threading.Event, progress: Progress | None = None
+) -> Pass:
     if state.view != PLAIN_VIEW:
-        return _painted(state, view(state.drawn, state.view, block=block, cancel=cancel), block)
-    return Pass(state, coarse(state.drawn, block, cancel=cancel), block)
+        values = view(state.drawn, state.view, block=block, progress=progress, cancel=cancel)
+        return _painted(state, values, block)
+    return Pass(state, coarse(state.drawn, block, cancel, progress), block)
 
 
-def full_passes(
-    state: State, progress: Callable[[float], None], cancel: threading.Event
-) -> Iterator[Pass]:
+def full_passes(state: State, progress: Progress, cancel: threading.Event) -> Iterator[Pass]:
     if state.view != PLAIN_VIEW:
         whole = view(state.drawn, state.view, progress=progress, cancel=cancel)
         yield replace(_painted(state, whole, 1), exact=True)

@@ -48,15 +48,15 @@ class Pointer:
         if self._drag:
             self._drag(x - self._pressed_at[0], y - self._pressed_at[1])
 
-    def release(self, x: float, y: float) -> None:
-        clicked = self._pressed_at is not None and self._drag is None
-        self.leave(x, y)
+    def release(self) -> None:
+        clicked = None if self._drag else self._pressed_at
+        self.leave()
         if clicked and self._session.state.tool == "focus":
-            self._focus_on(self._pixel(x, y))
+            self._focus_on(self._pixel(*clicked))
         elif clicked:
-            self._session.pick(*self._pixel(x, y))
+            self._session.pick(*self._pixel(*clicked))
 
-    def leave(self, x: float, y: float) -> None:
+    def leave(self) -> None:
         """A button let go outside the picture is never reported, so leaving ends a drag."""
         self._pressed_at = self._drag = None
 

@@ -82,7 +82,7 @@ class RenderLoop:
 
         for index, side in enumerate(sides):
             while (block := passes[index].block // 2) > 1 and self._seconds_for(side, 1) > SOON:
-                refine(index, rough_pass(side, block, cancel))
+                refine(index, self._stoppable_pass(side, block, cancel))
         for index, side in enumerate(sides):
             if not passes[index].exact:
                 for finer in full_passes(side, self._display.progress, cancel):
@@ -96,24 +96,22 @@ class RenderLoop:
         # Building the accelerator takes as long at any size, so it is kept out of the timing.
         prepared(side.drawn)
         while True:
-            block = self._first_block(side)
-            overdue = threading.Event()
-            alarm = threading.Timer(PATIENCE, overdue.set)
-            alarm.start()
-            started = time.perf_counter()
-            try:
-                first = rough_pass(side, block, cancel if self._is_slow(side, block) else overdue)
-            except Cancelled:
-                if cancel.is_set() and self._is_slow(side, block):
-                    raise
-                self._seconds_a_pixel *= 32
-                continue
-            finally:
-                alarm.cancel()
-            measured = (time.perf_counter() - started) * block**2 / math.prod(side.size)
-            # The mean with the last estimate keeps the blocks from flickering during a drag.
-            self._seconds_a_pixel = math.sqrt(measured * min(self._seconds_a_pixel, 4 * measured))
-            return first
+            block, started = self._first_block(side), time.perf_counter()
+            # Only at the coarsest can a pass be expected to run over, and there is no more to try.
+            if self._seconds_for(side, block) > PATIENCE:
+                first: Pass | None = self._stoppable_pass(side, block, cancel)
+            else:
+                first = _in_time(side, block)
+            if first:
+                break
+            self._seconds_a_pixel *= 32
+        measured = (time.perf_counter() - started) * block**2 / math.prod(side.size)
+        # The mean with the last estimate keeps the blocks from flickering during a drag.
+        self._seconds_a_pixel = math.sqrt(measured * min(self._seconds_a_pixel, 4 * measured))
+        return first
+
+    def _stoppable_pass(self, side: State, block: int, cancel: threading.Event) -> Pass:
+        return rough_pass(side, block, cancel, lambda part: self._display.progress(part / block**2))
 
     def _first_block(self, side: State) -> int:
         """A pass gets `FIRST_PASS` for each pixel of its block's width: the coarser the picture
@@ -122,10 +120,6 @@ class RenderLoop:
         block = max(math.cbrt(whole / FIRST_PASS), math.sqrt(whole / LONGEST_FIRST_PASS))
         return math.ceil(min(block, max(side.size) / FEWEST_BLOCKS))
 
-    def _is_slow(self, side: State, block: int) -> bool:
-        """Only at the coarsest can a first pass be expected to run over."""
-        return self._seconds_for(side, block) > PATIENCE / 2
-
     def _seconds_for(self, side: State, block: int) -> float:
         return self._seconds_a_pixel * math.prod(side.size) / block**2
 
@@ -133,3 +127,16 @@ class RenderLoop:
         whole = wiped(passes[0], passes[1], state) if len(passes) > 1 else passes[0]
         self.shown = replace(whole, state=state, exact=whole.exact and not moving)
         self._display.picture(self.shown)
+
+
+def _in_time(side: State, block: int) -> Pass | None:
+    overdue = threading.Event()
+    alarm = threading.Timer(PATIENCE, overdue.set)
+    alarm.start()
+    try:
+        return rough_pass(side, block, overdue)
+    except Cancelled:
+        return None
+    finally:
+        alarm.cancel()
+        alarm.join()

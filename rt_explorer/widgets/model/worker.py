@@ -54,4 +54,5 @@ class Worker:
                 with suppress(Cancelled):
                     job(cancel)
             except Exception as error:
-                self._on_error(error)
+                with suppress(Exception):  # The next job must run even if this cannot be told.
+                    self._on_error(error)
