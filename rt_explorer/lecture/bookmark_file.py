@@ -1,0 +1,130 @@
+"""The .bookmarks file: TOML that holds all that its bookmarks need.
+
+Each bookmark names one of the file's scenes, and may `set` some of its values. So the steps of a
+demonstration share their meshes, both in the file and once they are loaded.
+"""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rt_explorer.files import FilePath, replacing, shipped
+from rt_explorer.formats.conventions_file import FORMAT_VERSION, without_version
+from rt_explorer.formats.loading import scene_from_data
+from rt_explorer.formats.reading import inside, parse_toml, read_text, reading
+from rt_explorer.formats.scene_data import to_data
+from rt_explorer.formats.toml_layout import table_lines, value_text
+from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
+from rt_explorer.lecture.differences import changes_between
+from rt_explorer.lecture.output import output_path
+from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.tuning import Tuning
+
+SUFFIX = ".bookmarks"
+SECTIONS = "title", "bookmarks", "scenes"
+
+BookmarksLike = Bookmarks | list[Bookmark] | FilePath
+
+
+def shipped_bookmarks() -> dict[str, Path]:
+    """The file of each demonstration that opens by its bare name."""
+    return {file.stem: file for file in sorted(shipped("scenes").glob(f"*{SUFFIX}"))}
+
+
+def is_bookmarks(given: object) -> bool:
+    """Whether this is a demonstration, its file or its bare name, and so not a scene."""
+    if isinstance(given, str | PathLike):
+        return Path(given).suffix.lower() == SUFFIX or str(given).lower() in shipped_bookmarks()
+    return isinstance(given, Bookmarks)
+
+
+def as_bookmarks(given: BookmarksLike) -> Bookmarks:
+    if isinstance(given, Bookmarks):
+        return given
+    return Bookmarks(given) if isinstance(given, list | tuple) else load_bookmarks(given)
+
+
+def load_bookmarks(path: FilePath) -> Bookmarks:
+    """The demonstration in a .bookmarks file, or a shipped one by its bare name."""
+    if not is_bookmarks(path):
+        examples = ", ".join(shipped_bookmarks())
+        raise SceneError(f"should be a {SUFFIX} file, or a shipped one: {examples}", str(path))
+    file = shipped_bookmarks().get(str(path).lower()) or Path(path).expanduser()
+    with reading(file):
+        data = without_version(parse_toml(read_text(file)))
+        if strangers := [name for name in data if name not in SECTIONS]:
+            raise SceneError(unknown("field", strangers[0], SECTIONS))
+        scenes, steps = {}, []
+        for name, given in _table(data.get("scenes", {}), "scenes").items():
+            with inside("scenes", name):
+                scenes[name] = scene_from_data(given, file.parent)
+        if not isinstance(listed := data.get("bookmarks"), list) or not listed:
+            raise SceneError("has no bookmarks; start each with [[bookmarks]]")
+        for number, given in enumerate(listed, 1):
+            try:
+                steps.append(_bookmark(_table(given), scenes))
+            except SceneError as error:
+                raise SceneError(str(error), f"bookmark {number}") from None
+        return Bookmarks(steps, data.get("title", ""))
+
+
+def _table(given: Any, where: str = "") -> dict[str, Any]:
+    if not isinstance(given, dict):
+        raise SceneError(f"should be a table, not {given!r:.40}", where)
+    return given
+
+
+def _bookmark(fields: dict[str, Any], scenes: dict[str, Scene]) -> Bookmark:
+    if (name := str(fields.pop("scene", ""))) not in scenes:
+        raise SceneError(unknown("scene", name, scenes))
+    with inside("set"):
+        scene = scenes[name].update(dict(_by_path(_table(fields.pop("set", {})))))
+    if "sweep" in fields:
+        fields["sweep"] = dict(_by_path(_table(fields["sweep"], "sweep")))
+    return Bookmark(scene=scene, **fields)
+
+
+def _by_path(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Without its quotes, TOML reads `camera.aperture = 0.1` as a table inside a table."""
+    for key, value in table.items():
+        if isinstance(value, dict) and value and "type" not in value and "." not in key:
+            yield from ((f"{key}.{path}", inner) for path, inner in _by_path(value))
+        else:
+            yield key, value
+
+
+def save_bookmarks(bookmarks: Bookmarks, path: FilePath) -> None:
+    target = output_path(path, [SUFFIX])
+    if not bookmarks:
+        raise SceneError("there are no bookmarks to save")
+    with replacing(target) as draft:
+        draft.write_text("\n".join(_lines(bookmarks)) + "\n", encoding="utf-8", errors="replace")
+
+
+def _lines(bookmarks: Bookmarks) -> Iterator[str]:
+    yield from table_lines({"version": FORMAT_VERSION, "title": bookmarks.title})
+    scenes: dict[str, Scene] = {}
+    for step in bookmarks:
+        if step.scene.tuning != Tuning():
+            advice = "its scene already has mistakes made; give the right scene, and `mistakes`"
+            raise SceneError(advice, step.name)
+        name, changes = _nearest(scenes, step.scene)
+        scenes.setdefault(name, step.scene)
+        fields = {"name": step.name, "caption": step.caption} | step.stated_fields()
+        yield "\n[[bookmarks]]"
+        yield from table_lines(to_data(fields | {"scene": name}, None))
+        if changes:
+            yield "[bookmarks.set]"
+            yield from (f"{value_text(path)} = {value_text(new)}" for path, new in changes.items())
+    for name, scene in scenes.items():
+        yield f"\n[scenes.{name}]"
+        yield from table_lines(to_data(scene, None), f"scenes.{name}.")
+
+
+def _nearest(scenes: dict[str, Scene], scene: Scene) -> tuple[str, dict[str, Any]]:
+    """The stored scene that needs the fewest changes, or else a new name."""
+    ways = ((name, changes_between(base, scene)) for name, base in scenes.items())
+    possible = [(name, changes) for name, changes in ways if changes is not None]
+    return min(possible, key=lambda way: len(way[1]), default=(f"scene-{len(scenes) + 1}", {}))

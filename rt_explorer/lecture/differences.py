@@ -1,0 +1,44 @@
+"""One scene told as a few changes to another."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rt_explorer.formats.scene_data import to_data
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.value import Value, same
+
+# With more changes than this, a scene is easier to read whole.
+MOST_CHANGES = 24
+
+
+def changes_between(base: Scene, scene: Scene) -> dict[str, Any] | None:
+    """Plain data by dotted path, for `base.update`. None where that cannot give `scene`."""
+    changes: dict[str, Any] = {}
+    for path, value in _differences(base, scene, ()):
+        if value is None or len(changes) == MOST_CHANGES:
+            return None
+        changes[path] = to_data(value, None)
+    try:
+        return changes if base.update(changes) == scene else None
+    except SceneError:  # An embedded mesh or image is no value that a path can take.
+        return None
+
+
+def _differences(old: Any, new: Any, path: tuple[Any, ...]) -> Iterator[tuple[str, Any]]:
+    if same(old, new):
+        return
+    old_parts, new_parts = _parts(old), _parts(new)
+    if old_parts and type(old) is type(new) and old_parts.keys() == new_parts.keys():
+        for key, part in new_parts.items():
+            yield from _differences(old_parts[key], part, (*path, key))
+    else:
+        yield ".".join(map(str, path)), new
+
+
+def _parts(value: Any) -> Mapping[Any, Any]:
+    if isinstance(value, Value):
+        return {name: part for name, part in value if name not in value.provenance}
+    if isinstance(value, tuple) and value and isinstance(value[0], Value):
+        return dict(enumerate(value))
+    return value if isinstance(value, Mapping) else {}

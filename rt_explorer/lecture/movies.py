@@ -1,0 +1,48 @@
+"""Pictures of one size, into a GIF or an MP4."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+# A GIF's delays are in hundredths of a second, and browsers slow down anything under two.
+FASTEST_GIF = 50
+# A palette is chosen from about this many of a picture's pixels.
+PALETTE_PIXELS = 2**14
+# x264's quality, where 0 is lossless and 18 is hard to tell from it.
+H264 = {"crf": "18", "preset": "veryfast"}
+# Players guess how to turn luma and chroma into colors unless they are told: BT.709, TV range.
+BT709 = 1
+
+
+def write_gif(pictures: Iterable[Image.Image], path: Path, fps: float) -> None:
+    """It loops forever. Pillow holds every picture until the last, at a byte a pixel."""
+    rest = map(_in_256_colors, pictures)
+    delay = 10 * round(100 / min(fps, FASTEST_GIF))
+    next(rest).save(path, "gif", append_images=rest, duration=delay, loop=0, optimize=False)
+
+
+def _in_256_colors(picture: Image.Image) -> Image.Image:
+    step = max(round((picture.width * picture.height / PALETTE_PIXELS) ** 0.5), 1)
+    palette = Image.fromarray(np.asarray(picture)[::step, ::step]).quantize()
+    return picture.quantize(palette=palette, dither=Image.Dither.FLOYDSTEINBERG)
+
+
+def write_mp4(pictures: Iterable[Image.Image], path: Path, fps: float) -> None:
+    """H.264 in the form that browsers and slide programs play, a picture at a time."""
+    import av
+
+    with path.open("wb") as file, av.open(file, "w", "mp4") as movie:
+        stream = movie.add_stream("h264", Fraction(fps).limit_denominator(1001), options=H264)
+        codec = stream.codec_context
+        codec.colorspace = codec.color_primaries = codec.color_range = BT709
+        for index, picture in enumerate(pictures):
+            # Chroma is kept for each 2 × 2 pixels, so an odd side repeats its last row or column.
+            extra = (0, picture.height % 2), (0, picture.width % 2), (0, 0)
+            frame = av.VideoFrame.from_ndarray(np.pad(np.asarray(picture), extra, "edge"), "rgb24")
+            if index == 0:
+                stream.width, stream.height = frame.width, frame.height
+            movie.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
+        movie.mux(stream.encode())
