@@ -15,6 +15,13 @@ from .formats.loading import shipped_scenes as shipped_scenes
 from .formats.python_writer import to_python as to_python
 from .formats.toml_writer import save as save
 from .formats.toml_writer import to_toml as to_toml
+from .lecture.bookmark_file import load_bookmarks as load_bookmarks
+from .lecture.bookmarks import Bookmark as Bookmark
+from .lecture.bookmarks import Bookmarks as Bookmarks
+from .lecture.handout import handout as handout
+from .lecture.sweeps import Sweep as Sweep
+from .lecture.sweeps import orbit as orbit
+from .lecture.sweeps import sweep as sweep
 from .rendering.frame import Frame as Frame
 from .rendering.inspection import inspect as inspect
 from .rendering.ray_tree import RayTree as RayTree
@@ -58,3 +65,4 @@ from .scene.transforms import Scale as Scale
 from .scene.transforms import Translate as Translate
 from .widgets.explorer import Explorer as Explorer
 from .widgets.explorer import explore as explore
+from .widgets.presentation import present as present

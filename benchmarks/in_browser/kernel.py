@@ -5,6 +5,7 @@ import threading
 import ipywidgets as ipw
 
 import rt_explorer as rt
+from rt_explorer.rendering.pivot import pivot_distance
 from rt_explorer.widgets.model import navigation
 from rt_explorer.widgets.screen import Screen
 
@@ -74,7 +75,7 @@ def baseline(scenes):
         scene = scenes[name]
         hit = rt.inspect(scene, *grip(scene)).root.hit
         case.update(scene=scene, gesture=gesture, hit=hit)
-        case["distance"] = navigation.pivot_distance(scene)
+        case["distance"] = pivot_distance(scene)
 
     ipw.interact(draw, value=ipw.FloatSlider(0.3, min=0, max=1, step=0.001))
     return choose

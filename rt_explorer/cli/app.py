@@ -10,15 +10,21 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli.diagnose import diagnose
+from rt_explorer.cli.handout import handout
 from rt_explorer.cli.inspect import inspect
 from rt_explorer.cli.launch import launch
+from rt_explorer.cli.present import present
 from rt_explorer.cli.render import render
+from rt_explorer.cli.sweep import sweep
 from rt_explorer.scene.errors import SceneError
 
 COMMANDS: list[Callable[..., Any]] = [
     launch,
     render,
     inspect,
+    sweep,
+    present,
+    handout,
     diagnose,
 ]
 DEFAULT_COMMAND = "launch"

@@ -39,18 +39,16 @@ def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
     with TemporaryDirectory(prefix="rt-explorer-") as workspaces:
         server = LabApp.initialize_server(  # type: ignore[no-untyped-call]
             [
-                f"--ServerApp.root_dir={notebook.parent}",
+                *server_options(notebook.parent, port, open_browser),
+                # Voila's extension would run any voila.py in the user's folder.
+                "--ServerApp.jpserver_extensions=jupyterlab=True",
+                "--ServerApp.jpserver_extensions=voila.server_extension=False",
                 f"--LabApp.default_url=/doc/tree/{quote(notebook.name)}",
                 f"--LabApp.workspaces_dir={workspaces}",
                 "--LabApp.expose_app_in_browser=True",
-                f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
-                "--ServerApp.allow_root=True",
-                "--ServerApp.log_level=ERROR",
                 "--LabApp.log_level=ERROR",
                 "--LabApp.extension_manager=readonly",
-                f"--ServerApp.open_browser={open_browser}",
                 f"--LabApp.open_browser={open_browser}",
-                *([] if port is None else [f"--ServerApp.port={port}"]),
             ]
         )
         settings = server.web_app.settings
@@ -65,10 +63,25 @@ def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
             }
         )
         _add_to_page(settings["lab_jinja2_env"])
-        print(f"The explorer is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
-        print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)
-        server.answer_yes = True
-        server.start()
+        run(server, "The explorer")
+
+
+def server_options(folder: Path, port: int | None, open_browser: bool) -> list[str]:
+    return [
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.log_level=ERROR",
+        f"--ServerApp.open_browser={open_browser}",
+        *([] if port is None else [f"--ServerApp.port={port}"]),
+    ]
+
+
+def run(server: Any, what: str) -> None:
+    print(f"{what} is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
+    print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)
+    server.answer_yes = True
+    server.start()
 
 
 def _add_to_page(templates: Any) -> None:

@@ -11,11 +11,15 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.cli.handout import open_bookmarks
 from rt_explorer.files import shipped
 from rt_explorer.scene.errors import SceneError, unknown
 
 COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
 SHIPPED_CALL = "explorer = rt.explore()"
+
+PortOption = Annotated[int | None, typer.Option(min=0, max=65535, help="The port to try first.")]
+BrowserOption = Annotated[bool, typer.Option(help="Whether to open a browser.")]
 
 
 def launch(
@@ -27,10 +31,8 @@ def launch(
         str | None,
         typer.Option(metavar="NAME", help='Open a lesson instead; "list" names them all.'),
     ] = None,
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="The port to try first.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Whether to open a browser.")] = True,
+    port: PortOption = None,
+    browser: BrowserOption = True,
 ) -> None:
     """Open the explorer in JupyterLab. This is what runs when no command is named."""
     if lesson == "list":
@@ -83,8 +85,11 @@ def _explorer_notebook(
     """The scene is opened here first, so that a fault in it is told at the command line."""
     from rt_explorer.formats.loading import load
     from rt_explorer.formats.settings import parse_setting
+    from rt_explorer.lecture.bookmark_file import is_bookmarks
 
-    options.open_scene(source, settings, conventions, shaders=shaders)
+    open_bookmarks(source, settings, conventions, shaders)
+    if is_bookmarks(source) and (settings or conventions):
+        raise SceneError("bookmarks open for editing as they were saved; leave out the changes")
     lines = [f"import runpy\nrunpy.run_path({_located(shaders)!r})"] if shaders else []
     opened = load(source) if settings else None
     changes = ["{!r}: {!r}".format(*parse_setting(opened, each)) for each in settings if opened]

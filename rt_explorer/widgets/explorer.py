@@ -10,6 +10,8 @@ import ipywidgets as ipw
 
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.formats.loading import SceneLike
+from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
+from rt_explorer.lecture.bookmarks import Bookmarks
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.render import render
@@ -18,6 +20,7 @@ from rt_explorer.scene.scene import Scene
 from rt_explorer.widgets.cells import close_when_rerun
 from rt_explorer.widgets.dock import Builder, Dock
 from rt_explorer.widgets.model.controls import chosen_controls
+from rt_explorer.widgets.model.following import Follower
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.panels.main import ChosenPanel
 from rt_explorer.widgets.panels.panel import Panel
@@ -36,6 +39,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
         self.session = session
         """The state behind the widgets: `session.state`, `session.change(...)`."""
         self._stage = Stage(session)
+        self._follower = Follower(session)
         self._toolbar = Toolbar(session, whole=controls is None)
         self._docks = {
             place: Dock(session, place, _builders(place, controls, panels))
@@ -69,6 +73,15 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
         self.session.open(scene)
 
     @property
+    def bookmarks(self) -> Bookmarks:
+        """Those of the Bookmarks tab. Assign others, or a .bookmarks file, to open them."""
+        return self.session.deck.bookmarks
+
+    @bookmarks.setter
+    def bookmarks(self, bookmarks: BookmarksLike) -> None:
+        self.session.open(as_bookmarks(bookmarks))
+
+    @property
     def frame(self) -> Frame:
         """The finished picture of the scene as it is now. It waits for the picture if need be."""
         state = self.session.state
@@ -100,6 +113,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
             return
         with self.session.lock:
             self.session.observers.clear()
+        self._follower.close()
         self._stage.close()
         for dock in self._docks.values():
             dock.close()
@@ -110,13 +124,17 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 
     def _follow(self) -> None:
         self._stage.show(self.session.state)
+        self._follower.show()
         self._toolbar.show(self.session.state)
         for dock in self._docks.values():
             dock.show(self.session.state)
 
 
-def explore(scene: SceneLike = "default", controls: Names = None, panels: Names = None) -> Explorer:
-    """An explorer of a scene, a scene file or a shipped scene.
+def explore(
+    scene: SceneLike | Bookmarks = "default", controls: Names = None, panels: Names = None
+) -> Explorer:
+    """An explorer of a scene or of bookmarks: a value, a file, or a shipped one's name. It follows
+    a scene file as that changes on disk.
 
     `controls` are dotted paths, such as "materials.glass.ior"; given, they take the place of the
     usual controls. `panels` names the panels to have, such as "tree" and "sum".

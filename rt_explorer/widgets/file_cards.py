@@ -8,7 +8,6 @@ from typing import Any
 
 import ipywidgets as ipw
 
-from rt_explorer.formats.loading import SCENE_SUFFIXES
 from rt_explorer.widgets.model import uploads
 from rt_explorer.widgets.model.saving import SAVED_THINGS
 from rt_explorer.widgets.model.session import Session
@@ -74,14 +73,16 @@ class OpenCard(Card):
                 hint("Or send a scene from this computer, with its mesh, MTL and picture files."),
                 on_change(self._upload, self._receive),
             ),
-            hint(f"Reads {', '.join(SCENE_SUFFIXES)}"),
+            hint(f"Reads {', '.join(uploads.OPENED_SUFFIXES)}"),
         )
 
     def set_open(self, is_open: bool) -> None:
         super().set_open(is_open)
         if is_open:
             nearby = (path for pattern in ("*", "*/*") for path in sorted(Path().glob(pattern)))
-            scenes = [str(path) for path in nearby if path.suffix.lower() in SCENE_SUFFIXES]
+            scenes = [
+                str(path) for path in nearby if path.suffix.lower() in uploads.OPENED_SUFFIXES
+            ]
             put(self._name, options=tuple(scenes[:MOST_SUGGESTIONS]))
 
     def _open(self) -> None:

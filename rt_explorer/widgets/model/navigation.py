@@ -2,15 +2,14 @@
 has come since, in pixels, and gives changes by dotted path."""
 
 import math
-from statistics import median
 from typing import Any
 
 import numpy as np
 
-from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.pivot import depth_of
 from rt_explorer.rendering.projection import project
 from rt_explorer.rendering.ray_tree import Hit
-from rt_explorer.scene.fields import Array, Triple, triple, unit
+from rt_explorer.scene.fields import Array, triple, unit
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.transforms import Rotate, Translate
 
@@ -19,22 +18,6 @@ Changes = dict[str, Any]
 DEGREES_ACROSS_THE_PICTURE = 180
 # Orbiting stops this many degrees short of looking along `up`.
 NEAREST_TO_THE_POLE = 1.0
-# Where the picture is probed for what it shows, as parts of its width and height.
-PROBES = (0.5, 0.5), (0.35, 0.5), (0.65, 0.5), (0.5, 0.35), (0.5, 0.65)
-
-
-def depth_of(scene: Scene, point: Triple) -> float:
-    return float(np.subtract(point, scene.camera.position) @ scene.camera.forward)
-
-
-def pivot_distance(scene: Scene) -> float:
-    """How far ahead the point lies that the camera turns about. That is `look_at`, unless it only
-    gives a direction and lies well short of everything in view."""
-    stated = math.dist(scene.camera.position, scene.camera.look_at)
-    pixels = [(int(x * scene.width), int(y * scene.height)) for x, y in PROBES]
-    hits = [inspect(scene.replace(max_depth=0), *pixel).root.hit for pixel in pixels]
-    depths = [depth_of(scene, hit.point) for hit in hits if hit]
-    return median(depths) if depths and stated < min(depths) / 2 else stated
 
 
 def orbit(scene: Scene, distance: float, right: float, down: float) -> Changes:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from rt_explorer.rendering.pivot import depth_of, pivot_distance
 from rt_explorer.widgets.model import navigation
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import Pixel
@@ -64,7 +65,7 @@ class Pointer:
         scene = self._session.state.scene
         pixels = max(-3, min(3, down / 100)) * scene.height / WHEEL_NOTCHES_A_PICTURE
         if pixels:
-            closer = navigation.zoom(scene, navigation.pivot_distance(scene), 0, pixels)
+            closer = navigation.zoom(scene, pivot_distance(scene), 0, pixels)
             self._session.edit(closer, gesture="wheel")
 
     def key(self, key: str, shift: bool, ctrl: bool, meta: bool) -> None:
@@ -79,7 +80,7 @@ class Pointer:
             return lambda right, _: session.change(wipe=min(max((x + right) / scene.width, 0), 1))
         if state.tool != "move":
             tool = CAMERA_TOOLS.get(state.tool, navigation.orbit)
-            changes = partial(tool, scene, navigation.pivot_distance(scene))
+            changes = partial(tool, scene, pivot_distance(scene))
         elif hit := session.tree_at(state, self._pixel(x, y)).root.hit:
             session.change(object=hit.object, material=scene.placed[hit.object].material)
             changes = partial(navigation.move, scene, hit)
@@ -94,7 +95,7 @@ class Pointer:
         if not (hit := session.tree_at(pinhole, pixel).root.hit):
             session.notify("There is nothing to focus on there; click an object.")
             return
-        session.edit({"camera.focus_distance": navigation.depth_of(scene, hit.point)})
+        session.edit({"camera.focus_distance": depth_of(scene, hit.point)})
         if not scene.camera.aperture:
             session.notify("Focused. Raise the aperture, under Camera, to blur the rest.")
 

@@ -5,13 +5,16 @@ import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.lecture.bookmark_file import BookmarksLike, is_bookmarks
+from rt_explorer.lecture.bookmarks import Bookmarks
 from rt_explorer.rendering.inspection import inspect
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.errors import SceneError, SceneWarning
 from rt_explorer.scene.scene import Scene
+from rt_explorer.widgets.model.deck import Deck, own_file
 from rt_explorer.widgets.model.edits import edited
 from rt_explorer.widgets.model.history import History
 from rt_explorer.widgets.model.passes import Pass
@@ -28,7 +31,7 @@ class Notice(NamedTuple):
 class Session:
     """Any thread may change it. Observers are called on that thread, and must be quick."""
 
-    def __init__(self, scene: SceneLike) -> None:
+    def __init__(self, scene: SceneLike | Bookmarks) -> None:
         self.history: History[State] = History()
         self.observers: list[Callable[[], None]] = []
         self.keys: dict[str, Callable[[], None]] = {}
@@ -39,10 +42,15 @@ class Session:
         """Held while the state changes and observers run."""
         self._trees_lock = threading.Lock()
         self._trees: list[tuple[State, RayTree]] = []
-        self.opened, self.notice = _load(scene)
-        self.file = _file_of(scene)
+        self.deck = Deck(self)
+        first = Scene() if is_bookmarks(scene) else cast(SceneLike, scene)
+        self.opened, self.notice = _load(first)
+        self.file = own_file(first)
         """Where the scene came from, if from a file of the user's."""
         self.state = State(self.opened).changed()
+        if first is not scene:
+            self.open(scene)
+            self.history, self.deck.history = History(), History()
 
     def change(self, gesture: Hashable = None, **changes: Any) -> None:
         """Change fields of the state. Changes under one `gesture` are undone together."""
@@ -61,13 +69,27 @@ class Session:
             if remark:
                 self.notify(remark)
 
-    def open(self, scene: SceneLike) -> None:
-        """Start on another scene, the one that `reset` then returns to."""
-        opened, notice = _load(scene)
+    def open(self, scene: SceneLike | Bookmarks) -> None:
+        """Start on another scene, the one that `reset` then returns to; or on bookmarks."""
+        if is_bookmarks(scene):
+            self.deck.open(cast(BookmarksLike, scene))
+            self.file = None
+            self.change()
+            return
+        opened, notice = _load(cast(SceneLike, scene))
         with self.lock:
-            self.opened, self.file = opened, _file_of(scene)
+            self.opened, self.file = opened, own_file(scene)
             self.change(scene=opened, pin=None, kept_pin=None, ray=None, material="", light=0)
             self.notify(*notice)
+
+    def reload(self, file: Path, cancel: threading.Event) -> None:
+        """Take the scene from its file again, and keep the pin and what is selected."""
+        opened, notice = _load(file)
+        with self.lock:
+            if not cancel.is_set():  # Another scene was opened meanwhile.
+                self.opened = self.state.scene if opened == self.state.scene else opened
+                self.change(scene=self.opened)
+                self.notify(*notice)
 
     def reset(self) -> None:
         fresh = State(self.opened)
@@ -143,7 +165,3 @@ def _load(given: SceneLike) -> tuple[Scene, Notice]:
         warnings.simplefilter("always", SceneWarning)
         scene = as_scene(given)
     return scene, Notice("\n".join(str(each.message) for each in caught), "warning")
-
-
-def _file_of(given: SceneLike) -> Path | None:
-    return None if isinstance(given, Scene) or not Path(given).is_file() else Path(given)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
+from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.views import view_titles
 from rt_explorer.scene.scene import Scene
@@ -11,7 +12,6 @@ from rt_explorer.scene.scene import Scene
 Pixel = tuple[int, int]
 Tool = Literal["orbit", "pan", "zoom", "move", "focus"]
 
-PLAIN_VIEW = "picture"
 # What undo takes back. The rest of a state only says what is being looked at.
 UNDONE = "scene", "view", "mistakes", "upto", "compare"
 

@@ -7,8 +7,10 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from rt_explorer.formats.loading import SCENE_SUFFIXES
+from rt_explorer.lecture.bookmark_file import SUFFIX
 from rt_explorer.scene.errors import SceneError
 
+OPENED_SUFFIXES = *SCENE_SUFFIXES, SUFFIX
 MESH_SUFFIXES = ".obj", ".stl"
 NAMING_OTHER_FILES = ".toml", ".json", ".obj", ".mtl"
 
@@ -35,13 +37,13 @@ def store(files: Mapping[str, bytes], parent: Path) -> Path:
 
 
 def _scene_among(names: list[str]) -> str:
-    readable = [name for name in names if Path(name).suffix.lower() in SCENE_SUFFIXES]
+    readable = [name for name in names if Path(name).suffix.lower() in OPENED_SUFFIXES]
     scenes = [name for name in readable if Path(name).suffix.lower() not in MESH_SUFFIXES]
     if len(found := scenes or readable) == 1:
         return found[0]
     if found:
         raise SceneError(f"upload one scene at a time; these are {len(found)}: {', '.join(found)}")
-    raise SceneError(f"none of these is a scene; one should end in {', '.join(SCENE_SUFFIXES)}")
+    raise SceneError(f"none of these is a scene; one should end in {', '.join(OPENED_SUFFIXES)}")
 
 
 def _folders_of(name: str, text: bytes) -> set[str]:

@@ -124,3 +124,6 @@ class GeometryPanel(DiagramPanel):
     def _zoom(self, sideways: float, down: float) -> None:
         zoom = self.session.state.diagram_zoom * 1.2 ** (-max(-3, min(3, down / 100)))
         self.session.change(diagram_zoom=min(max(zoom, 0.1), 100))
+
+
+FIGURE_PANELS = {panel.name: panel for panel in DiagramPanel.__subclasses__()}

@@ -80,7 +80,7 @@ class MainPanel(Panel):
         ]
         offer(self._lights, lights, state.light if lights else None)
         set_visible(self._no_light, not lights)
-        names = _light_parameters(scene.lights[state.light]) if lights else []
+        names = light_parameters(scene.lights[state.light]) if lights else []
         self._light.show(scene, controls_of(scene, f"lights.{state.light}", names) if names else [])
 
         offer(self._materials, scene.materials, state.material or None)
@@ -115,7 +115,7 @@ class ChosenPanel(Panel):
         put(self._shares, value=shares_bar(scene, shared[0]) if len(shared) == 1 else "")
 
 
-def _light_parameters(light: Light) -> list[str]:
+def light_parameters(light: Light) -> list[str]:
     """Where it is comes first."""
     first = ["azimuth", "elevation"] if isinstance(light, DirectionalLight) else ["position"]
     rest = [name for name in parameters(type(light)) if name not in {*first, *WITHOUT_A_CONTROL}]

@@ -39,23 +39,36 @@ class CameraPanel(Panel):
         self._form.show(scene, controls)
 
 
+class ObjectMenu(Panel):
+    def __init__(self, session: Session, label: str = "object") -> None:
+        super().__init__(session)
+        self.widget = on_change(make(ipw.Dropdown, "rt-field", description=label), self._choose)
+
+    def show(self, state: State) -> None:
+        placed = state.scene.placed
+        chosen = [state.object] if placed else []
+        listed = sorted({*range(min(len(placed), MOST_OBJECTS_LISTED)), *chosen})
+        options = [(placed[index].label, index) for index in listed]
+        offer(self.widget, options, state.object if placed else None)
+
+    def _choose(self, index: int) -> None:
+        self.session.change(object=index, material=self.session.state.scene.placed[index].material)
+
+
 class ObjectPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._menu = make(ipw.Dropdown, "rt-field", description="object")
-        on_change(self._menu, self._choose)
+        self._menu = ObjectMenu(session)
         self._about, self._form = hint(), Form(session)
-        self.widget = column(self._menu, self._about, self._form.widget)
+        self.widget = column(self._menu.widget, self._about, self._form.widget)
 
     def show(self, state: State) -> None:
         scene, placed = state.scene, state.scene.placed
+        self._menu.show(state)
         if not placed:
-            offer(self._menu, [], None)
             put(self._about, value="This scene has no objects.")
             self._form.show(scene, [])
             return
-        listed = sorted({*range(min(len(placed), MOST_OBJECTS_LISTED)), state.object})
-        offer(self._menu, [(placed[index].label, index) for index in listed], state.object)
         shape, path = placed[state.object][:2]
         size = f" of {shape.shape_count:,} triangles" if isinstance(shape, Mesh) else ""
         about = f"A {shape.type_name}{size}. Click the picture to choose another."
@@ -65,9 +78,6 @@ class ObjectPanel(Panel):
             controls.append(Control(group, f"Its group {scene.get(group).name}", "heading"))
             controls += controls_of(scene, path := group, ["transform"])
         self._form.show(scene, controls)
-
-    def _choose(self, index: int) -> None:
-        self.session.change(object=index, material=self.session.state.scene.placed[index].material)
 
 
 class ScenePanel(Panel):

@@ -1,0 +1,29 @@
+"""`rt-explorer present FILE`: bookmarks on a projector, with no code in sight."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rt_explorer.cli import options
+from rt_explorer.cli.handout import BookmarksArgument, open_bookmarks
+from rt_explorer.cli.launch import BrowserOption, PortOption
+
+
+def present(
+    source: BookmarksArgument,
+    size: options.SizeOption = None,
+    dark: Annotated[bool, typer.Option("--dark", help="Light type on a dark page.")] = False,
+    settings: options.SetOption = None,
+    conventions: options.ConventionsOption = None,
+    shaders: options.ShadersOption = None,
+    port: PortOption = None,
+    browser: BrowserOption = True,
+) -> None:
+    """Show bookmarks as slides, through Voila. PageDown and PageUp step through them."""
+    bookmarks = open_bookmarks(source, settings, conventions, shaders, size)
+    options.load_tracer()
+
+    from rt_explorer.cli.voila_server import serve
+
+    serve(bookmarks, shaders and Path(shaders).absolute(), dark, port, browser)

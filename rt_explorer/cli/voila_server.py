@@ -1,0 +1,51 @@
+"""A Jupyter server whose one page is a presentation, made by Voila."""
+
+from contextlib import chdir
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from jupyter_server.serverapp import ServerApp
+
+from rt_explorer.cli.lab_server import run, server_options
+from rt_explorer.lecture.bookmarks import Bookmarks
+
+NOTEBOOK, BOOKMARKS = "presentation.ipynb", "presentation.bookmarks"
+# Voila's page links to fonts on the web, and would wait for them on a lecture hall's network.
+OWN_FILES_ONLY = (
+    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'"
+)
+
+
+def serve(
+    bookmarks: Bookmarks, shaders: Path | None, dark: bool, port: int | None, open_browser: bool
+) -> None:
+    """From a folder of its own, since Voila runs any voila.py that it finds where it starts."""
+    with TemporaryDirectory(prefix="rt-explorer-") as folder, chdir(folder):
+        bookmarks.save(BOOKMARKS)
+        _write_notebook(bookmarks.title, shaders)
+        server = ServerApp.instance(jpserver_extensions={"voila.server_extension": True})
+        arguments = [
+            *server_options(Path(folder), port, open_browser),
+            f"--ServerApp.default_url=/voila/render/{NOTEBOOK}",
+            f"--VoilaConfiguration.theme={'dark' if dark else 'light'}",
+        ]
+        server.initialize(arguments, find_extensions=False)
+        server.web_app.settings["headers"] = {"Content-Security-Policy": OWN_FILES_ONLY}
+        run(server, "The presentation")
+
+
+def _write_notebook(title: str, shaders: Path | None) -> None:
+    page = files(__package__).joinpath("voila_page.html").read_text(encoding="utf-8")
+    lines = [
+        "import runpy, IPython.display, rt_explorer as rt",
+        f"runpy.run_path({str(shaders)!r})" if shaders else "",
+        f"display(IPython.display.HTML({page!r}), rt.present({BOOKMARKS!r}))",
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell("\n".join(lines))],
+        metadata={"kernelspec": kernel, "title": title or "Presentation"},
+    )
+    nbformat.write(notebook, NOTEBOOK)
