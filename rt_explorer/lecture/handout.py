@@ -13,18 +13,21 @@ from PIL import Image
 
 from rt_explorer.coaching.mistakes import mistake
 from rt_explorer.figures.curve import usual_values
+from rt_explorer.figures.false_color import paint
 from rt_explorer.figures.overlay import Stroke, picture_strokes
 from rt_explorer.figures.panels import PANELS
 from rt_explorer.figures.tree_text import headline, tree_text
+from rt_explorer.figures.view_figure import legend_html
 from rt_explorer.figures.worked_html import worked_html
 from rt_explorer.files import FilePath, replacing
 from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark
 from rt_explorer.lecture.labels import label
-from rt_explorer.lecture.look import Pixels
+from rt_explorer.lecture.look import PLAIN_VIEW, Pixels
 from rt_explorer.lecture.output import output_path, progress_bar
 from rt_explorer.lecture.sweeps import ORBIT, Sweep, sweep
 from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.views import view
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
 
@@ -56,6 +59,7 @@ class Stop(NamedTuple):
     label: str
     picture: str
     is_small: bool
+    legend: str
     rays: list[Rays]
 
 
@@ -91,7 +95,9 @@ def handout(
             columns = swept.settings(), swept.scenes(), swept.pictures()
             for setting, scene, picture in zip(*columns, strict=True):
                 address, is_small = _picture_address(picture), scene.width <= SMALL_PICTURE
-                yield Stop(label(setting), address, is_small, list(rays(step, scene)))
+                yield Stop(
+                    label(setting), address, is_small, _legend(step, scene), list(rays(step, scene))
+                )
                 advance_to(done := done + 1)
 
         sections = [
@@ -133,6 +139,13 @@ def _takes(step: Bookmark, path: str, value: Any) -> bool:
 def _start(swept: Sweep) -> int:
     """The stop that is the bookmark's own scene, or else the first."""
     return next((index for index, each in enumerate(swept.scenes()) if each == swept.scene), 0)
+
+
+def _legend(step: Bookmark, scene: Scene) -> str:
+    """A view's scale is fitted to each picture, so every stop has its own."""
+    if step.view == PLAIN_VIEW:
+        return ""
+    return legend_html(paint(view(step.traced(scene), step.view)).legend)
 
 
 def _picture_address(rgb: Pixels) -> str:

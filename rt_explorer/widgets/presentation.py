@@ -17,7 +17,7 @@ from rt_explorer.widgets.parts import Widget, button, column, html, put, row, se
 from rt_explorer.widgets.stepper import Stepper
 
 # A figure is drawn small and shown large, which makes its type large too.
-FIGURE_SIZE = 340, 255
+FIGURE_SIZE = 370, 290
 
 
 class StepControls(ChosenPanel):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-from rt_explorer.lecture.look import PLAIN_VIEW
+from rt_explorer.lecture.look import PLAIN_VIEW, Look
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.views import view_titles
 from rt_explorer.scene.scene import Scene
@@ -55,7 +55,7 @@ class State:
     @cached_property
     def drawn(self) -> Scene:
         """The scene that is traced: cut short at `upto`, and with the mistakes made."""
-        return self.scene
+        return Look(mistakes=self.mistakes, upto=self.upto).traced(self.scene)
 
     @property
     def other(self) -> "State | None":

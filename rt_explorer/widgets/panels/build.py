@@ -6,11 +6,12 @@ from functools import partial
 import ipywidgets as ipw
 import numpy as np
 
+from rt_explorer.figures.wording import light_name
 from rt_explorer.scene.fields import Slider, triple
 from rt_explorer.widgets.dial import Dial
 from rt_explorer.widgets.form import Form
 from rt_explorer.widgets.model import building
-from rt_explorer.widgets.model.controls import controls_at, controls_of, light_label
+from rt_explorer.widgets.model.controls import controls_at, controls_of
 from rt_explorer.widgets.model.poses import pose_of, posed
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
@@ -77,7 +78,7 @@ class BuildPanel(Panel):
         if index is not None and scene.objects[index] is not self._posed:
             self._posed = scene.objects[index]
             self._show_pose(state, index)
-        lights = [(light_label(scene, at), at) for at in range(len(scene.lights))]
+        lights = [(light_name(scene, at), at) for at in range(len(scene.lights))]
         offer(self._lights, lights, state.light if lights else None)
         set_visible(self._light_part, lights)
         if lights:
