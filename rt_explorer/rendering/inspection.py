@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -45,11 +46,8 @@ def inspect(
             raise SceneError(f"should be a whole number from 0 to {count - 1}, not {value!r}", name)
     packed, canvas = prepared(scene), Canvas.of_pixels([x], [y])
     books = record(packed, canvas, sample, detailed=True)
-    bounces, lightings, crossings, steps = (
-        [_named(kind, row) for row in book.tolist()]
-        for kind, book in zip(ROW_TYPES, books, strict=True)
-    )
-    rays = list(_Reader(packed, lightings, crossings, steps).rays(bounces))
+    bounces, lightings, crossings = map(_rows, ROW_TYPES, books[:-1])
+    rays = list(_Reader(packed, lightings, crossings, books.steps).rays(bounces))
     # The tracer's own sum, rather than the same sum in another order.
     rays[0].color = _triple(canvas.linear[0, 0].tolist())
     color, rgb = (tuple(in_channel_order(scene, each[0, 0]).tolist()) for each in canvas[:2])
@@ -57,14 +55,10 @@ def inspect(
     return tree.RayTree(scene, int(x), int(y), int(sample), place, rays[0], tuple(rays), color, rgb)
 
 
-def _named(kind: Any, values: Any) -> Row:
-    fields = members(kind).values()
-    return kind._make(
-        [
-            _named(member, value) if type(value) is tuple else value
-            for member, value in zip(fields, values, strict=True)
-        ]
-    )
+def _rows(kind: Any, book: tables.Table) -> list[Row]:
+    if not (fields := members(kind)) or not len(book):
+        return list(book.tolist())
+    return list(map(kind, *(_rows(member, book[name]) for name, member in fields.items())))
 
 
 def _triple(values: Any) -> Triple:
@@ -89,23 +83,17 @@ def _degrees(direction: Any, normal: Any) -> float:
 
 class _Reader:
     def __init__(
-        self, packed: Packed, lightings: list[Row], crossings: list[Row], steps: list[Row]
+        self, packed: Packed, lightings: list[Row], crossings: list[Row], steps: tables.Table
     ) -> None:
         self.packed, self.scene = packed, packed.scene
         self.origin = packed.geometry.origin.tolist()
         self.shapes, self.nodes = np.asarray(packed.world.shapes), np.asarray(packed.world.nodes)
         self.shape_objects = self.shapes["object"]
-        self.lightings, self.crossings, self.steps = (
-            defaultdict(list),
-            defaultdict(list),
-            defaultdict(list),
-        )
+        self.lightings, self.crossings, self.steps = defaultdict(list), defaultdict(list), steps
         for number, lighting in enumerate(lightings):
             self.lightings[lighting.bounce].append((number, lighting))
         for crossing in crossings:
             self.crossings[crossing.lighting].append(crossing)
-        for step in steps:
-            self.steps[step.bounce, step.lighting].append(step)
 
     def rays(self, bounces: list[Row]) -> Iterator[tree.Ray]:
         """In the order traced, which is depth first: a ray's parent is the last one less deep."""
@@ -136,7 +124,7 @@ class _Reader:
             weight=_triple(row.weight),
             color=_triple(bounce.added),
             kept=_triple(bounce.kept),
-            search=self._search(number, MISS),
+            read_search=partial(self._search, number, MISS),
             box_tests=bounce.tests.boxes,
             shape_tests=bounce.tests.shapes,
         )
@@ -254,7 +242,7 @@ class _Reader:
             color=_plus(row.diffuse, row.specular),
             lighting=self._lighting(row),
             crossings=crossings,
-            search=self._search(row.bounce, number),
+            read_search=partial(self._search, row.bounce, number),
             box_tests=row.tests.boxes,
             shape_tests=row.tests.shapes,
         )
@@ -262,7 +250,8 @@ class _Reader:
     def _search(self, bounce: int, lighting: int) -> tuple[tree.Candidate | tree.Cell, ...]:
         found: list[tree.Candidate | tree.Cell] = []
         levels = {0: 1}
-        for step in self.steps[bounce, lighting]:
+        own = (self.steps["bounce"] == bounce) & (self.steps["lighting"] == lighting)
+        for step in _rows(ROW_TYPES[-1], self.steps[own]):
             if step.cell == MISS:
                 found.append(
                     tree.Candidate(*self._object(step.shape), step.t if step.t < FAR / 2 else None)

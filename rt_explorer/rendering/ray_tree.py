@@ -2,8 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from rt_explorer.files import FilePath
@@ -185,12 +186,22 @@ class Ray:
     """For shadow rays."""
     crossings: tuple[Crossing, ...] = ()
     """For shadow rays: nearest first."""
-    search: tuple[Candidate | Cell, ...] = ()
-    """The steps of the search for its hit, in order. Cut short in a very large tree."""
+    read_search: Callable[[], tuple[Candidate | Cell, ...]] = tuple
     box_tests: int = 0
     shape_tests: int = 0
     children: list["Ray"] = field(default_factory=list)
     """Shadow rays, then the reflection, then the refraction."""
+
+    @cached_property
+    def search(self) -> tuple[Candidate | Cell, ...]:
+        """The steps of the search for its hit, in order. Cut short in a very large tree.
+
+        They outnumber the rays many times over, so they are read only when asked for.
+        """
+        return self.read_search()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "search": self.search, "read_search": tuple}
 
     @property
     def blocked(self) -> bool:
