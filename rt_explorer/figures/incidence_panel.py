@@ -13,7 +13,8 @@ from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.figures.wording import degrees, light_name, number, object_name, ray_name
-from rt_explorer.rendering.ray_tree import Hit, Lighting, Ray, RayKind, Snell
+from rt_explorer.figures.worked.lighting import Sample, samples_by_light
+from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, Snell
 from rt_explorer.scene.fields import Array, Triple, unit
 
 MOST_LIGHTS = 4
@@ -43,15 +44,14 @@ class Dial:
         return self.at(np.linspace(start, end, 24), reach)
 
 
-def _lights(focus: Focus, ray: Ray, hit: Hit) -> list[tuple[Lighting, Ray | None]]:
+def _lights(focus: Focus) -> list[Sample]:
     """One L for each light: the selected sample's, or else the first."""
-    found: dict[int, tuple[Lighting, Ray | None]] = {}
-    for child in sorted(ray.children, key=lambda child: child is not focus.selected):
-        if child.lighting:
-            found.setdefault(child.lighting.light, (child.lighting, child))
-    for lighting in hit.unlit:
-        found.setdefault(lighting.light, (lighting, None))
-    return sorted(list(found.values())[:MOST_LIGHTS], key=lambda each: each[0].light)
+    chosen = [
+        next((each for each in samples if each[1] is focus.ray), samples[0])
+        for samples in samples_by_light(focus.arriving).values()
+    ]
+    kept = sorted(chosen, key=lambda each: each[1] is not focus.ray)[:MOST_LIGHTS]
+    return sorted(kept, key=lambda each: each[0].light)
 
 
 class IncidencePanel(Panel):
@@ -65,7 +65,7 @@ class IncidencePanel(Panel):
             self.sheet.paragraph(message, self._heading(f"ray {ray_name(ray)}"))
             return
         room = self._heading(f"ray {ray_name(ray)} on {object_name(focus.scene, hit.object)}")
-        lights = _lights(focus, ray, hit)
+        lights = _lights(focus)
         if lights:
             room = self._footnote(
                 "Each L is swung about N into this plane, at its true angle.", room

@@ -68,8 +68,11 @@ def _preview(scene: Scene) -> str:
 
 def _tree_html(tree: RayTree, selected: int | None = None) -> str:
     names = ["tree", "geometry", "t", *["incidence"] * bool(tree.root.hit)]
-    panels = [figure(tree, name, selected) for name in names]
-    pictures = [(panel, png_address(panel.png())) for panel in panels]
+    pictures = [
+        (theme, panel := figure(tree, name, selected, theme=theme), png_address(panel.png()))
+        for name in names
+        for theme in ("light", "dark")
+    ]
     top = fill("tree", tree=tree, headline=headline(tree), pictures=pictures, text=as_text(tree))
     return top + worked_html(tree, selected)
 
@@ -88,6 +91,7 @@ def figure(
     azimuth: float | None = None,
     elevation: float | None = None,
     zoom: float = 1,
+    theme: str = "light",
     **look: Any,
 ) -> "Panel":
     from rt_explorer.figures.geometry_panel import GeometryPanel
@@ -96,7 +100,7 @@ def figure(
     if name not in PANELS:
         raise SceneError(unknown("figure", name, PANELS))
     _check_ray(tree, ray)
-    panel = PANELS[name](**look)
+    panel = PANELS[name](theme=theme, **look)
     if isinstance(panel, GeometryPanel):
         panel.turn(azimuth, elevation, zoom)
     elif (azimuth, elevation, zoom) != (None, None, 1):
@@ -113,10 +117,10 @@ def compare(first: RayTree, second: RayTree) -> Page:
     return Page(comparison_text(first, second), comparison_html(first, second))
 
 
-def plot(tree: RayTree, path: str, values: Any, **look: Any) -> "CurvePanel":
+def plot(tree: RayTree, path: str, values: Any, theme: str = "light", **look: Any) -> "CurvePanel":
     from rt_explorer.figures.curve import CurvePanel, color_curve
 
-    return CurvePanel(**look).draw(color_curve(tree, path, values))
+    return CurvePanel(theme=theme, **look).draw(color_curve(tree, path, values))
 
 
 def save(tree: RayTree, path: FilePath, name: str, ray: int | None, **options: Any) -> None:
@@ -130,7 +134,7 @@ def save(tree: RayTree, path: FilePath, name: str, ray: int | None, **options: A
             start = '<!doctype html><meta charset="utf-8"><title>Ray tree</title>'
             text = f'{start}<body style="font-family: sans-serif">{_tree_html(tree, ray)}</body>'
         case _ if suffix in FIGURE_SUFFIXES:
-            return figure(tree, name, ray, **{"theme": "light", **options}).save(path)
+            return figure(tree, name, ray, **options).save(path)
         case _:
             raise SceneError(f"{path}: {unknown('format', suffix, TREE_SUFFIXES)}")
     with replacing(path) as draft:

@@ -50,9 +50,14 @@ def _in_front(ray: Ray, tree: RayTree) -> Array | None:
 def picture_strokes(
     tree: RayTree, selected: int | None = None, upto: int | None = None
 ) -> list[Stroke]:
-    """In the order to draw them. The eye ray is seen end on, so it has none."""
+    """In the order to draw them. The eye ray is seen end on, so it has none.
+
+    Shadow rays would hatch the whole picture, so only those of the hit in focus are drawn.
+    """
     focus = Focus.on(tree, selected, upto)
-    rays = [branch.ray for branch in fold(tree, focus.selected, rays=MOST_RAYS).branches[:0:-1]]
+    branches = fold(tree, focus.selected, rays=MOST_RAYS).branches
+    lit_from = focus.arriving.children
+    rays = (each.ray for each in branches[:0:-1] if not each.ray.lighting or each.ray in lit_from)
     seen = {
         ray: ends for ray in filter(focus.shows, rays) if (ends := _in_front(ray, tree)) is not None
     }

@@ -9,7 +9,7 @@ from rt_explorer.figures.folding import lineage
 from rt_explorer.figures.wording import columns, light_name, number, object_name, ray_name, vector
 from rt_explorer.figures.worked import geometry, lighting, mixing
 from rt_explorer.figures.worked.shares import shares
-from rt_explorer.figures.worked.steps import Section, Step, color, product
+from rt_explorer.figures.worked.steps import Lines, Section, Step, color, product
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.scene.fields import triple
 from rt_explorer.scene.tuning import Tuning
@@ -54,7 +54,7 @@ def _share(tree: RayTree, ray: Ray) -> Iterator[Step]:
         yield color("in the pixel", share, "weight × color", numbers)
 
 
-def output(tree: RayTree) -> Iterator[Step | str]:
+def output(tree: RayTree) -> Lines:
     """How the sum becomes the numbers in the picture."""
     conventions, samples = tree.scene.conventions, tree.scene.sampling.samples
     rounding = "round" if conventions.rounding == "nearest" else "floor"

@@ -1,11 +1,9 @@
 """Where a ray comes from, and where it hits."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from rt_explorer.figures.wording import counted, number, object_name, ray_name, step_name, vector
-from rt_explorer.figures.worked.steps import Section, Step, term
+from rt_explorer.figures.worked.steps import Lines, Section, Step, term
 from rt_explorer.rendering.ray_tree import Cell, Hit, Quadratic, Ray, RayTree
 from rt_explorer.scene import shapes
 from rt_explorer.scene.fields import Triple, triple
@@ -16,7 +14,6 @@ MOST_SEARCH_STEPS = 200
 # B² and 4AC are often nearly equal, so their difference needs more digits than the rest.
 FINE = 6
 GIVES = "gives A t² + B t + C = 0."
-Lines = Iterator[Step | str]
 
 
 def _on_image_plane(tree: RayTree) -> tuple[str, Step, Step]:

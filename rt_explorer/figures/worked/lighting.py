@@ -1,18 +1,17 @@
 """What each light adds at a hit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from rt_explorer.figures.wording import light_name, number, object_name, shadow_story, vector
-from rt_explorer.figures.worked.steps import Section, Step, color, product, term
+from rt_explorer.figures.worked.steps import Lines, Section, Step, color, product, term
 from rt_explorer.rendering.ray_tree import Hit, Lighting, Ray
-from rt_explorer.scene.fields import Triple, triple
+from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.lights import PlacedLight, SpotLight
 from rt_explorer.scene.scene import Scene
 
 MOST_LIGHTS = 16
-Lines = Iterator[Step | str]
 # A light's term, with the shadow ray that checked it if there was one.
 Sample = tuple[Lighting, Ray | None]
 
@@ -27,8 +26,13 @@ def samples_by_light(ray: Ray) -> dict[int, list[Sample]]:
     return dict(sorted(found.items()))
 
 
+def summed(colors: Iterable[Triple]) -> Triple:
+    red, green, blue = map(sum, zip(*colors, strict=True))
+    return red, green, blue
+
+
 def total(samples: list[Sample]) -> Triple:
-    return triple(np.sum([(each.diffuse, each.specular) for each, _ in samples], axis=(0, 1)))
+    return summed(part for each, _ in samples for part in (each.diffuse, each.specular))
 
 
 def _arriving(scene: Scene, lighting: Lighting) -> Step:
@@ -36,12 +40,12 @@ def _arriving(scene: Scene, lighting: Lighting) -> Step:
     formula, numbers = "color × strength", product(light.color, light.strength)
     whole = max(light.color) * light.strength
     if isinstance(light, PlacedLight) and lighting.distance is not None:
-        c, l, q = falloff = light.falloff or scene.conventions.falloff  # noqa: E741
+        constant, linear, square = falloff = light.falloff or scene.conventions.falloff
         if falloff != (1, 0, 0):
             r = lighting.distance
             formula += " / (c + l r + q r²)"
-            numbers += f" / ({term(c)} + {product(l, r)} + {product(q, r)}²)"
-            whole /= (c + l * r + q * r**2) or np.inf
+            numbers += f" / ({term(constant)} + {product(linear, r)} + {product(square, r)}²)"
+            whole /= (constant + linear * r + square * r**2) or np.inf
     if isinstance(light, SpotLight) and whole:
         formula += " × the spot's edge"
         numbers += f" × {term(max(lighting.arriving) / whole)}"
@@ -99,7 +103,7 @@ def one_sample(scene: Scene, ray: Ray, hit: Hit, sample: Sample) -> Lines:
         return
     yield _visible(scene, lighting, shadow)
     if shader := scene.materials[hit.material].shader:
-        shaded = triple(np.add(lighting.diffuse, lighting.specular))
+        shaded = total([sample])
         yield color("shaded", shaded, f"visible × light × {shader.name}(hit)")
         return
     numbers = product(lighting.visible, lighting.arriving, hit.diffuse, lighting.n_dot_l)

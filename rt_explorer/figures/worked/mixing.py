@@ -1,17 +1,14 @@
 """Snell's law, and how a surface's own color is mixed with what it mirrors and transmits."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from rt_explorer.figures.wording import ENDINGS, number, short_ending, vector
 from rt_explorer.figures.worked.lighting import samples_by_light, total
-from rt_explorer.figures.worked.steps import Step, color, product, term
+from rt_explorer.figures.worked.steps import Lines, Step, color, product, term
 from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, Snell
 from rt_explorer.scene.scene import Scene
-
-Lines = Iterator[Step | str]
 
 
 def refraction(ray: Ray, hit: Hit, snell: Snell) -> Lines:

@@ -1,14 +1,13 @@
 """A pixel's color as a sum: every source of light in the tree, times its way to the eye."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from rt_explorer.figures.wording import counted, light_name, object_name
-from rt_explorer.figures.worked.lighting import samples_by_light
+from rt_explorer.figures.worked.lighting import samples_by_light, summed
 from rt_explorer.rendering.ray_tree import Ray, RayTree
-from rt_explorer.scene.fields import Triple, triple
+from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.scene import Scene
 
 MOST_SHARES = 10
@@ -21,19 +20,27 @@ class Share(NamedTuple):
     color: Triple
 
 
-def _sources(scene: Scene, ray: Ray) -> Iterator[Share]:
+def _sources(scene: Scene, ray: Ray) -> Iterator[tuple[str, Triple]]:
+    """What arises at a ray's end, before anything dims it."""
     if not (hit := ray.hit):
-        yield Share("background", ray, triple(np.multiply(ray.weight, ray.color)))
+        yield "background", ray.color
         return
-    way = np.multiply(ray.weight, ray.kept) * hit.own_share
     surface = object_name(scene, hit.object)
-    yield Share(f"ambient of {surface}", ray, triple(way * hit.ambient))
-    yield Share(f"emission of {surface}", ray, triple(way * hit.emission))
+    yield f"ambient of {surface}", hit.ambient
+    yield f"emission of {surface}", hit.emission
     first = "shaded" if scene.materials[hit.material].shader else "matte"
     for index, samples in samples_by_light(ray).items():
-        terms = way * np.sum([(each.diffuse, each.specular) for each, _ in samples], axis=0)
-        for name, color in zip((first, "highlight"), terms, strict=True):
-            yield Share(f"{light_name(scene, index)} on {surface}, {name}", ray, triple(color))
+        source = f"{light_name(scene, index)} on {surface}"
+        yield f"{source}, {first}", summed(each.diffuse for each, _ in samples)
+        yield f"{source}, highlight", summed(each.specular for each, _ in samples)
+
+
+def _shares_at(scene: Scene, ray: Ray) -> Iterator[Share]:
+    for source, color in _sources(scene, ray):
+        if any(color):
+            way = (ray.kept, ray.hit.own_share) if ray.hit else ()
+            red, green, blue = map(math.prod, zip(ray.weight, *way, color, strict=True))
+            yield Share(source, ray, (red, green, blue))
 
 
 def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
@@ -42,11 +49,11 @@ def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
         share
         for ray in tree.rays
         if not ray.lighting
-        for share in _sources(tree.scene, ray)
+        for share in _shares_at(tree.scene, ray)
         if any(share.color)
     ]
     found.sort(key=lambda share: -sum(map(abs, share.color)))
     if most is None or len(found) <= most + 1:
         return found
-    rest = triple(np.sum([share.color for share in found[most:]], axis=0))
+    rest = summed(share.color for share in found[most:])
     return [*found[:most], Share(counted(len(found) - most, "smaller share"), None, rest)]

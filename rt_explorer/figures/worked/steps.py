@@ -1,6 +1,6 @@
 """The lines of a worked sum."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rt_explorer.figures.wording import channels, number, vector
@@ -31,6 +31,9 @@ class Step:
     def working(self) -> list[str]:
         """What stands between the name and the result."""
         return [part for part in (self.formula, self.numbers) if part and part != self.result]
+
+
+Lines = Iterator[Step | str]
 
 
 def color(name: str, value: Quantity, formula: str = "", numbers: str = "", note: str = "") -> Step:

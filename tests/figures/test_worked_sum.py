@@ -1,0 +1,153 @@
+import numpy as np
+import pytest
+
+import rt_explorer as rt
+from rt_explorer.figures.worked.board import board
+from rt_explorer.figures.worked.shares import shares
+from rt_explorer.figures.worked.steps import Step
+from tests.figures.arithmetic import comes_to
+from tests.figures.scenes import (
+    GLASS,
+    ball,
+    deep_glass,
+    glass_at,
+    one_shape,
+    some_trees,
+    with_every_feature,
+)
+
+SEEDS = range(40)
+# Sums of float32 terms, taken in another order.
+CLOSE = {"rtol": 1e-5, "atol": 1e-5}
+
+
+def steps(tree, ray=0):
+    return [line for part in board(tree, ray) for line in part.lines if isinstance(line, Step)]
+
+
+def results(tree, ray=0):
+    return {step.name: step.value for step in steps(tree, ray)}
+
+
+def middle(scene):
+    return rt.inspect(scene, 50, 50)
+
+
+def assert_adds_up(tree, pixel):
+    assert np.allclose(tree.root.color, pixel, **CLOSE)
+    for most in None, 2:
+        assert np.allclose(sum(np.array(each.color) for each in shares(tree, most)), pixel, **CLOSE)
+
+
+def assert_every_line_works_out(tree):
+    for ray in tree.rays[:: 1 + len(tree.rays) // 6]:
+        for step in steps(tree, ray.number):
+            assert not step.numbers or comes_to(step.numbers, step.value), (tree, ray, step)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_tree_and_its_shares_come_to_the_pixel_under_any_features_and_conventions(seed):
+    scene = with_every_feature(seed)
+    frame = rt.render(scene)
+    for tree in some_trees(scene, seed, 12):
+        assert tree.color == tuple(frame.linear[tree.y, tree.x])
+        assert tree.rgb == tuple(frame.rgb[tree.y, tree.x])
+        assert_adds_up(tree, frame.linear[tree.y, tree.x])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_line_of_numbers_works_out_to_the_result_beside_it(seed):
+    for tree in some_trees(with_every_feature(seed), seed, 4):
+        assert_every_line_works_out(tree)
+
+
+@pytest.mark.parametrize("preset", rt.PRESETS)
+def test_the_sum_is_true_under_each_preset(preset):
+    scene = rt.load("default").replace(conventions=preset, width=32, height=24)
+    tree = rt.inspect(scene, 17, 13)
+    assert_adds_up(tree, rt.render(scene).linear[13, 17])
+    assert_every_line_works_out(tree)
+
+
+def test_the_calculator_that_checks_the_lines_notices_a_wrong_one():
+    assert comes_to("2 × (1, 0, 0)·(0.5, 1, −1) − (−3)²", -8)
+    assert not comes_to("2 × (1, 0, 0)·(0.5, 1, −1) − (−3)²", -8.03)
+    assert not comes_to("0.5 × (0.2, 0.4, 0.6)", (0.1, 0.2, 0.301))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_trees_of_all_samples_average_to_the_pixel(seed):
+    pattern = ("grid", "jittered", "low-discrepancy")[seed % 3]
+    scene = with_every_feature(seed).update({"sampling.samples": 4, "sampling.pattern": pattern})
+    trees = [rt.inspect(scene, 8, 7, sample=sample) for sample in range(4)]
+    mean = np.mean([tree.color for tree in trees], axis=0)
+    assert np.allclose(mean, rt.render(scene).linear[7, 8], **CLOSE)
+    assert_every_line_works_out(trees[3])
+    assert "sample 3 alone" in repr(trees[3].explain())
+
+
+def test_thousands_of_shares_still_add_up():
+    scene = deep_glass().replace(width=16, height=12)
+    tree = rt.inspect(scene, 8, 6)
+    assert len(tree.rays) > 1000
+    assert_adds_up(tree, rt.render(scene).linear[6, 8])
+
+
+def test_a_unit_ball_four_away_has_roots_three_and_five():
+    found = results(middle(ball()))
+    expected = {"A": 1, "B": -8, "C": 15, "Δ": 4, "t₁": 3, "t₂": 5, "t": 3, "N·L": 0.5**0.5}
+    assert {name: found[name] for name in expected} == pytest.approx(expected, rel=1e-5)
+    assert found["color"] == pytest.approx([0.1 + 0.5 * 0.5**0.5] * 3, rel=1e-5)
+
+
+def test_a_stretched_ball_is_solved_in_its_own_space_with_the_same_t():
+    found = results(middle(one_shape(rt.Ellipsoid(center=(0, 0, -6), radii=(1, 1, 2)))))
+    assert found["o′"] == pytest.approx((0, 0, 3))
+    assert found["d′"] == pytest.approx((0, 0, -0.5))
+    assert [found[name] for name in ("A", "B", "C", "t")] == pytest.approx([0.25, -3, 8, 4])
+
+
+def test_a_triangle_shows_its_barycentric_coordinates():
+    tree = middle(one_shape(rt.Triangle(a=(-1, -1, -2), b=(3, -1, -2), c=(-1, 1, -2))))
+    assert results(tree)["(α, β, γ)"] == pytest.approx((0.25, 0.25, 0.5))
+
+
+def test_glass_bends_thirty_degrees_to_nineteen_and_a_half():
+    found = results(middle(glass_at(30)))
+    assert (found["θ₁"], found["θ₂"]) == pytest.approx((30, 19.4712), abs=1e-3)
+
+
+def test_past_the_critical_angle_the_sine_is_above_one():
+    tree = middle(glass_at(60, inside=True))
+    found = results(tree)
+    assert (found["θc"], found["sin θ₂"]) == pytest.approx((41.8103, 1.299), abs=1e-3)
+    assert found["k reflected"] == pytest.approx([0.9] * 3)
+
+
+@pytest.mark.parametrize(
+    ("scene", "words"),
+    [
+        (rt.Scene(width=101, height=101), "hits nothing"),
+        (ball(), "neither mirrors nor transmits"),
+        (ball(GLASS, max_depth=0), "depth limit"),
+        (ball(GLASS, conventions=rt.Conventions(weight_cutoff=0.9)), "weigh too little"),
+        (
+            glass_at(60, inside=True).update(
+                {"materials.glass.mirror": 0, "conventions.total_internal_reflection": "lost"}
+            ),
+            "total internal reflection",
+        ),
+    ],
+)
+def test_a_leaf_says_why_it_ended(scene, words):
+    ending = [line for line in repr(middle(scene).explain()).splitlines() if "ends here" in line]
+    assert len(ending) == 1
+    assert words in ending[0]
+
+
+def test_a_blocked_light_names_what_blocked_it():
+    lid = rt.Sphere(name="lid", center=(0, 2, -1), radius=0.5)
+    scene = ball()
+    tree = middle(scene.replace(objects=[*scene.objects, lid]))
+    assert "blocked by lid" in repr(tree.explain())
+    assert "enters lid, which blocks it" in repr(tree.explain(1))
