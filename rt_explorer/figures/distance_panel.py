@@ -14,7 +14,7 @@ from rt_explorer.rendering.ray_tree import Ray
 LEAST_ROW, MOST_ROW = 13, 34
 # One hit near the horizon must not squeeze the rest: the scale ends at this many eye-ray lengths.
 FARTHEST = 3
-KEY = "● hit   ○ other root   × blocked   ▸ goes on"
+KEY = "● hit   ○ other root   | crosses   × blocked   ▸ goes on"
 
 
 def _other_roots(ray: Ray) -> list[float]:

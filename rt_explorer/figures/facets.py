@@ -85,12 +85,13 @@ def coarsened(facets: Facets, most: int) -> Facets:
     return Facets(means, faces[(a != b) & (b != c) & (c != a)])
 
 
-def creases(corners: Array) -> Array:
-    """The ends of each edge that is a border, or where faces meet at an angle."""
+def creases(corners: Array) -> tuple[Array, Array]:
+    """Each face's edges that are borders or meet another face at an angle: ends, and its normal."""
     vertices, numbers = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
     ends = np.sort(numbers.reshape(-1, 3)[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
     keys = ends @ (len(vertices), 1)
     _, first, which, counts = np.unique(keys, True, True, True)
     normals = np.repeat(normals_of(corners), 3, axis=0)
     bends = np.abs((normals * normals[first][which]).sum(axis=1)) < CREASE
-    return np.asarray(vertices[ends[first[(counts == 1) | (np.bincount(which, bends) > 0)]]])
+    sharp = ((counts == 1) | (np.bincount(which, bends) > 0))[which]
+    return vertices[ends[sharp]], normals[sharp]

@@ -120,14 +120,16 @@ class Scenery:
         """`met` numbers the shapes that rays hit, which are drawn more strongly."""
         for matrix, material in self.planes:
             _draw_plane(sheet, view, matrix, hue_of(scene.materials[material]))
-        for material, (corners, edges) in self.plain.items():
+        for material, (corners, (edges, normals)) in self.plain.items():
             hue = hue_of(scene.materials[material])
             triangles = _one_way_round(view.page(corners))
             # Walls and floors that reach far past the frame would only stain the whole page.
             vast = np.ptp(triangles, axis=1).max(axis=1) > 2 * view.frame.width
             sheet.area(triangles[vast], tint(hue, 0.035))
             sheet.area(triangles[~vast], tint(hue, 0.12))
-            sheet.line(view.page(edges), tint(hue, 0.7), 0.8)
+            near = normals @ view.axes[2] > 0
+            sheet.line(view.page(edges[~near]), tint(hue, 0.25), 0.6)
+            sheet.line(view.page(edges[near]), tint(hue, 0.7), 0.8)
         for material, (corners, normals) in self.shaded.items():
             _draw_shaded(sheet, view, corners, normals, hue_of(scene.materials[material]))
         if len(self.rounds):

@@ -13,6 +13,7 @@ from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import HIGHLIGHT, RAY_STYLES
 from rt_explorer.figures.swatches import swatch
 from rt_explorer.figures.wording import short_ending
+from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.scene.fields import Array
 
 LEAST_ROW, MOST_ROW = 12, 46
@@ -34,13 +35,20 @@ def _rows(folded: Folded) -> dict[Branch, float]:
 
 
 def _folded_count(branch: Branch) -> str:
-    return f"+{branch.hidden_count:,}" if branch.hidden else ""
+    """Shadow rays folded off a fork are too many to mark, and only the footnote counts them."""
+    marked = [ray for ray in branch.hidden if not (ray.lighting and branch.children)]
+    return f"(+{branch.hidden_count:,})" if marked else ""
+
+
+def _cut_short(ray: Ray) -> str:
+    """Why a hit that mirrors or transmits sends no ray on; empty if that is not so."""
+    return short_ending(ray.ending) if ray.hit and ray.ending and ray.ending != "matte" else ""
 
 
 def _caption(focus: Focus, branch: Branch) -> str:
-    text, ray = branch.target(focus.scene), branch.ray
-    if ray.hit and ray.ending and ray.ending != "matte":
-        text = f"{short_ending(ray.ending)}: {text}"
+    text = branch.target(focus.scene)
+    if reason := _cut_short(branch.ray):
+        text = f"{reason}: {text}"
     return f"{text} {_folded_count(branch)}".strip()
 
 
@@ -86,7 +94,7 @@ class TreePanel(Panel):
         root = next(iter(captions.values()))
         first = room.left + min(max(62, width_of(root, SMALL_TYPE) + 9), room.width / 4.5)
         spacings = (
-            (room.right - first - min(width_of(text, SMALL_TYPE) + 10, room.width / 3.6)) / depth
+            (room.right - first - min(width_of(text, SMALL_TYPE) + 12, room.width / 3.6)) / depth
             for branch, text in captions.items()
             if (depth := branch.ray.depth) and not branch.children
         )
@@ -116,10 +124,13 @@ class TreePanel(Panel):
         else:
             size = radius * (0.75 if ray.lighting else 1)
             self.sheet.disc(at, size, swatch(focus.scene, branch.color), outline, 1.3)
+        if _cut_short(ray):
+            bar = at + np.array([(radius + 2, -radius), (radius + 2, radius)])
+            self.sheet.line(bar, self.theme.ink, 1.6)
         self.sheet.reserve(Box.around(at, radius, radius))
 
     def _name_leaf(self, branch: Branch, caption: str, at: Array, room: Box) -> None:
-        start = at + np.array([NODE_RADIUS + 4, 0])
+        start = at + np.array([NODE_RADIUS + 6, 0])
         if box := self.sheet.label(caption, start, size=SMALL_TYPE, room=room.right - start[0]):
             self._pickable(branch.ray, np.array([at, (box.right, at[1])]))
 
@@ -141,7 +152,9 @@ class TreePanel(Panel):
             self.sheet.label_near, within=room, gaps=(7.6, 10), size=SMALL_TYPE, clear=True
         )
         for branch in shown:
-            if branch.children:
+            if branch.children and (reason := _cut_short(branch.ray)):
+                near(reason, places[branch], clear=False)
+            elif branch.children:
                 named = branch not in same and near(captions[branch], places[branch])
-                if branch.hidden and not named:
+                if not named and _folded_count(branch):
                     near(_folded_count(branch), places[branch], color=self.theme.faint)
