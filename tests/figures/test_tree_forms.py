@@ -172,6 +172,9 @@ def test_a_tree_saves_in_each_format(tree, tmp_path):
     drawing = ElementTree.parse(tmp_path / "tree.svg")
     assert len(drawing.findall(".//{*}path")) > 20
     assert not drawing.findall(".//{*}image")
+    # Browsers draw nothing through a clipping rectangle that is upside down.
+    heights = [float(each.get("height")) for each in drawing.findall(".//{*}clipPath/{*}rect")]
+    assert min(heights) > 0
     assert (tmp_path / "tree.PDF").read_bytes().startswith(b"%PDF")
     with Image.open(tmp_path / "tree.png") as picture:
         assert picture.size == (840, 520)
