@@ -1,0 +1,112 @@
+"""A scene as plain numbers, to type into any tracer."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.rendering.projection import image_plane_corners
+from rt_explorer.scene.conventions import Conventions
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.groups import Placed
+from rt_explorer.scene.lights import PointLight
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.shapes import Mesh
+from rt_explorer.scene.transforms import Step
+from rt_explorer.scene.value import Value
+
+MOST_SHAPES = 1_000
+# The numbers that every course's material has are printed even when they are 0.
+ALWAYS = {
+    "ambient", "diffuse", "specular", "shininess", "mirror", "transmit", "ior",
+    "center", "radius", "radii", "size", "point", "normal", "base", "top", "base_radius",
+    "top_radius", "color", "toward",
+}  # fmt: skip
+TOLD_ELSEWHERE = {"name", "material", "transform"}
+
+
+class Text(str):
+    """A notebook shows it as it prints."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def as_numbers(scene: SceneLike) -> Text:
+    """The scene's camera, lights, materials and shapes, in no tracer's file format."""
+    scene = as_scene(scene)
+    if (count := scene.objects.shape_count) > MOST_SHAPES:
+        raise SceneError(f"{count:,} shapes are too many to type; the limit is {MOST_SHAPES:,}")
+    return Text("\n".join(_lines(scene)))
+
+
+def _numbers(value: Any, where: str = "") -> str:
+    if isinstance(value, str | bool):
+        return str(value).lower()
+    if isinstance(value, Value):
+        raise SceneError("is a texture or a shader, which plain numbers cannot give", where)
+    return " ".join(f"{round(part, 9) + 0:.7g}" for part in np.ravel(value).tolist())
+
+
+def _line(name: str, value: Any, where: str = "") -> str:
+    return f"  {name.replace('_', ' '):<19} {_numbers(value, f'{where}{name}')}"
+
+
+def _fields(value: Value, where: str) -> Iterator[str]:
+    for name, field in type(value).model_fields.items():
+        own = getattr(value, name)
+        if name not in TOLD_ELSEWHERE and (name in ALWAYS or own != field.default):
+            yield _line(name, own, f"{where}.")
+
+
+def _lines(scene: Scene) -> Iterator[str]:
+    camera = scene.camera
+    yield from (scene.title or "Scene", "", "picture")
+    yield from (_line(name, getattr(scene, name)) for name in ("width", "height", "background"))
+    yield _line("bounces", scene.max_depth)
+    yield from ("", "camera (right-handed)", _line("eye", camera.position))
+    yield from (_line(name, getattr(camera, name)) for name in ("look_at", "up"))
+    first, second, _, last = image_plane_corners(scene)
+    for way, edge in ("across", second - first), ("down", last - first):
+        half = np.arctan2(np.linalg.norm(edge) / 2, camera.focal_length)
+        yield _line(f"degrees {way}", np.degrees(2 * half))
+    if camera.aperture:
+        yield from (_line("aperture", camera.aperture), _line("focus", camera.sharp_distance))
+    if scene.conventions != Conventions():
+        yield from ("", f"conventions {scene.conventions.name}")
+        yield from _fields(scene.conventions, "conventions")
+    for index, light in enumerate(scene.lights):
+        yield from ("", f"{light.type_name} light", *_fields(light, f"lights.{index}"))
+        if isinstance(light, PointLight) and (light.falloff or scene.conventions.falloff) == (
+            1,
+            0,
+            0,
+        ):
+            yield "  it does not fade with distance"
+    for name, material in scene.materials.items():
+        yield from ("", f"material {name}", *_fields(material, f"materials.{name}"))
+    for placed in scene.placed:
+        yield from _shape(scene, placed)
+
+
+def _shape(scene: Scene, placed: Placed) -> Iterator[str]:
+    shape = placed.shape
+    yield from ("", f"{shape.type_name}, of material {placed.material}")
+    if isinstance(shape, Mesh):
+        for face in shape.faces:
+            yield _line("triangle", shape.vertices[face])
+            if shape.normals is not None:
+                yield _line("its normals", shape.normals[face])
+    else:
+        yield from _fields(shape, placed.path)
+    steps: list[Step] = []
+    path = placed.path
+    while path:
+        steps, path = [*scene.get(path).transform, *steps], path.rpartition(".objects.")[0]
+    for step in reversed(steps):
+        letter, numbers = str(step).split(" ", 1)
+        verb = {"T": "move by", "S": "scale by", "R": "turn (°, axis)"}[letter]
+        yield _line(f"then {verb}", numbers)
+    for row in placed.steps_matrix[:3] if steps else ():
+        yield _line("or as a matrix", row)

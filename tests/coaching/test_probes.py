@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import rt_explorer as rt
+from tests.oracle.tracer import render as independent_render
+
+# What each probe is the first to show, and the last stage that it needs.
+PROBES = {
+    "probe-1-camera": ("diffuse", "flipped-vertically fov-axis hit-behind-ray not-nearest-hit"),
+    "probe-2-diffuse": ("diffuse", "unnormalized-light ambient-per-light"),
+    "probe-3-highlights": ("specular", "no-highlights unclamped-specular wraparound"),
+    "probe-4-shadows": ("shadows", "no-shadows shadow-past-light"),
+    "probe-5-mirrors": ("mirrors", "no-reflections depth-too-shallow reflection-sign"),
+    "probe-6-glass": ("glass", "inverted-ior unflipped-normal black-tir far-root-ignored"),
+    "probe-7-transforms": ("diffuse", "transform-order normal-matrix"),
+}
+ALLOWED = 25
+
+
+def differing(first, second):
+    return (np.abs(first.astype(int) - second).max(axis=2) > 2).sum()
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_a_probe_needs_no_later_stage_and_shows_its_own_mistakes(name):
+    scene, (stage, mistakes) = rt.load(name), PROBES[name]
+    right = rt.render(scene).rgb
+    assert scene.conventions == rt.Conventions()
+    assert differing(rt.render(rt.upto(scene, stage)).rgb, right) == 0
+    for mistake in mistakes.split():
+        assert differing(rt.render(rt.with_mistakes(scene, mistake)).rgb, right) > ALLOWED, mistake
+
+
+def typed_in(text):
+    """A scene from the printed numbers alone, as a student would enter them."""
+    blocks = []
+    for block in text.split("\n\n")[1:]:
+        title, *lines = block.split("\n")
+        values = {}
+        for line in lines:
+            if not line.startswith("  it does"):
+                numbers = [float(word) for word in line[22:].split()]
+                values.setdefault(line[:22].strip(), []).append(
+                    numbers if numbers[1:] else numbers[0]
+                )
+        blocks.append(
+            (title, {name: each if each[1:] else each[0] for name, each in values.items()})
+        )
+    (_, picture), (_, view), *rest = blocks
+    camera = rt.Camera(
+        position=view["eye"],
+        look_at=view["look at"],
+        up=view["up"],
+        field_of_view=view["degrees across"],
+    )
+    letters = {"then move by": "T", "then scale by": "S", "then turn (°, axis)": "R"}
+    lights, materials, objects = [], {}, []
+    for title, values in rest:
+        if title == "point light":
+            lights.append(rt.PointLight(**values))
+        elif title.startswith("material"):
+            materials[title.split()[1]] = rt.Material(**values)
+        else:
+            values.pop("or as a matrix", None)
+            steps = [
+                f"{letters[n]} {' '.join(map(str, values.pop(n)))}"
+                for n in [*values]
+                if n in letters
+            ]
+            shape = rt.Sphere if title.startswith("sphere") else rt.Triangle
+            objects.append(shape(**values, material=title.split()[-1], transform=steps[::-1]))
+    settings = {"background": picture["background"], "max_depth": int(picture["bounces"])}
+    return rt.Scene(
+        width=80,
+        height=60,
+        camera=camera,
+        lights=lights,
+        materials=materials,
+        objects=objects,
+        **settings,
+    )
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_the_printed_numbers_are_enough_to_draw_a_probe(name):
+    hers = independent_render(typed_in(rt.as_numbers(name)))
+    assert differing(hers, rt.render(name, 80, 60).rgb) <= 1
+
+
+def test_a_texture_has_no_plain_numbers():
+    scene = rt.Scene(materials={"floor": rt.Material(diffuse=rt.Checker())})
+    with pytest.raises(rt.SceneError, match=r"materials\.floor\.diffuse: is a texture"):
+        rt.as_numbers(scene)
