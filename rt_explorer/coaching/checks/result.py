@@ -84,5 +84,13 @@ class Check:
         return "\n".join(filter(None, [self.headline, *rows, self.hint, *self.notes]))
 
     def _repr_html_(self) -> str:
-        chart = self.figure() if self.failure else None
-        return fill("check", check=self, chart=chart, address=chart and png_address(chart.png()))
+        return fill(
+            "finding",
+            passed=self.passed,
+            headline=self.headline,
+            chart=self.failure and self.figure(),
+            png_address=png_address,
+            rows=self.failure and self.failure.rows,
+            advice=[self.hint],
+            notes=self.notes,
+        )

@@ -1,0 +1,119 @@
+"""From her printout to the first divergence, her choices and the mistakes that fit."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from itertools import combinations
+
+from rt_explorer.coaching.diagnosis.choices import open_choices
+from rt_explorer.coaching.divergence.pairing import Found, Outcome, pair
+from rt_explorer.coaching.divergence.printout import Printout, RaysLike, read_printout
+from rt_explorer.coaching.divergence.result import Divergence
+from rt_explorer.coaching.variants import Variant, possible_variants
+from rt_explorer.figures.wording import counted
+from rt_explorer.formats.loading import SceneLike
+from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.ray_tree import RayTree
+from rt_explorer.rendering.render import sized
+from rt_explorer.scene.errors import SceneError
+
+# If more mistakes than this fit, she printed too little to tell them apart.
+MOST_MISTAKES = 3
+# These change only a color, so that one alone may show no progress.
+COLOR_CHOICES = "highlight", "reflections", "shadows"
+# A hit this near a ray's origin is the surface that it left.
+SELF_HIT = 1e-3
+
+
+def first_divergence(
+    scene: SceneLike,
+    x: int,
+    y: int,
+    rays: RaysLike,
+    width: int | None = None,
+    height: int | None = None,
+) -> Divergence:
+    """Name the first value at which your tracer's rays for one pixel depart from ours.
+
+    `rays` is a file of CSV or JSON lines, the text of one, or a list of dicts: a record for each
+    ray, in any order, with any of kind, depth, origin, direction, t, point, normal, object,
+    entering, ior, blocked, local and color.
+    """
+    tree = inspect(sized(scene, width, height, samples=1), x, y)
+    printout = read_printout(rays, (tree.x, tree.y))
+    tree, outcome, choices = _with_her_choices(tree, printout)
+    if not (outcome.agreed or (outcome.first and outcome.first.hers)):
+        raise SceneError(
+            "these rays have nothing to compare: print the eye ray, and at least one of "
+            "direction, t, point, normal and color"
+        )
+    counts = len(outcome.pairs), outcome.agreed
+    notes = tuple(_notes(printout, outcome, choices))
+    if (first := outcome.first) is None:
+        return Divergence(tree, *counts, notes)
+    field, hers, ours = first.departure
+    line = first.hers.line if first.hers else None
+    mistakes = _acne(first) or _fitting_mistakes(tree, printout)
+    return Divergence(tree, *counts, notes, field, first.ours, line, hers, ours, mistakes)
+
+
+def _edited(tree: RayTree, variants: tuple[Variant, ...]) -> RayTree:
+    return inspect(reduce(lambda s, each: each.edit(s), variants, tree.scene), tree.x, tree.y)
+
+
+def _with_her_choices(tree: RayTree, printout: Printout) -> tuple[RayTree, Outcome, list[Variant]]:
+    """Where the scene states no conventions, take those that carry the agreement furthest."""
+
+    def progress(outcome: Outcome) -> tuple[bool, int, int]:
+        return outcome.first is None, len(outcome.pairs), outcome.agreed
+
+    choices = open_choices(tree.scene)
+    of_color = [each for each in choices if each.id in COLOR_CHOICES]
+    steps = [*combinations(choices, 1), *combinations(of_color, 2), *combinations(of_color, 3)]
+    outcome, taken = pair(tree, printout), list[Variant]()
+    while outcome.first and steps:
+        trees = [_edited(tree, step) for step in steps]
+        outcomes = [pair(each, printout) for each in trees]
+        best = max(range(len(steps)), key=lambda index: progress(outcomes[index]))
+        if progress(outcomes[best]) <= progress(outcome):
+            break
+        tree, outcome, taken = trees[best], outcomes[best], [*taken, *steps[best]]
+        settled = {each.id for each in taken}
+        steps = [step for step in steps if not settled & {each.id for each in step}]
+    return tree, outcome, taken
+
+
+def _acne(first: Found) -> tuple[str, ...]:
+    t = first.hers.t if first.hers else None
+    hits_itself = t is not None and 0 < abs(t) < SELF_HIT and first.ours.kind != "eye"
+    in_its_hit = first.departure.field in ("hit", "t", "object", "entering", "blocked")
+    return (f"{first.ours.kind}-acne",) if hits_itself and in_its_hit else ()
+
+
+def _fitting_mistakes(tree: RayTree, printout: Printout) -> tuple[str, ...]:
+    found: dict[str, None] = {}
+    for variant in possible_variants(tree.scene):
+        if not variant.by_chance and variant.id not in found:
+            with suppress(SceneError):  # A mistake may grow a tree past the limit.
+                outcome = pair(_edited(tree, (variant,)), printout)
+                if outcome.first is None and outcome.agreed and not outcome.spare:
+                    found[variant.id] = None
+    return tuple(found) if len(found) <= MOST_MISTAKES else ()
+
+
+def _notes(printout: Printout, outcome: Outcome, choices: list[Variant]) -> Iterator[str]:
+    if choices:
+        yield f"Taken as your choices: {'; '.join(each.how for each in choices)}."
+    if printout.ignored:
+        yield f"Not compared: {', '.join(printout.ignored)}."
+    if outcome.first:
+        return
+    if outcome.unprinted:
+        kinds = ", ".join(dict.fromkeys(each.kind for each in outcome.unprinted))
+        yield f"You did not print {counted(len(outcome.unprinted), 'ray')} of ours ({kinds})."
+    if outcome.lost:
+        yield "The deepest rays were not compared: a small offset could send them anywhere."
+    if outcome.spare:
+        lines = ", ".join(str(each.line) for each in outcome.spare[:5])
+        more = "…" * (len(outcome.spare) > 5)
+        yield f"Not compared: {counted(len(outcome.spare), 'ray')} unlike ours (line {lines}{more})."

@@ -1,0 +1,132 @@
+"""Where her rays depart from ours, as values and in words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rt_explorer.coaching.mistakes import MISTAKES
+from rt_explorer.figures import wording
+from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.rendering.ray_tree import Ray, RayTree
+
+_YES_AND_NO = {
+    "hit": ("a hit", "a miss"),
+    "blocked": ("blocked", "not blocked"),
+    "entering": ("entering", "leaving"),
+}
+_WHERE_TO_LOOK = {
+    "eye": "Look at your camera.",
+    "origin": "A ray starts at its parent's hit, or at most about 0.01 from it.",
+    "shadow": "A shadow ray runs from the hit toward the light.",
+    "reflection": "R = d − 2(N·d)N, with N of length 1.",
+    "refraction": "Look at Snell's law: the ratio of the indices, and which way N faces.",
+    "hit": "The ray is right, so look at your intersection tests and your search for the nearest.",
+    "point": "The hit is origin + t · direction, in world space.",
+    "normal": "Look at how you find the normal, and how you move it to world space.",
+    "ior": "This is the index of the medium that the ray travels in.",
+    "entering": "A ray enters when d·N < 0, with N outward.",
+    "blocked": "Only a surface between the hit and the light casts a shadow.",
+    "local": "The geometry agrees, so look at your lighting.",
+    "color": "The geometry agrees, so look at your lighting and at how you add the children.",
+    "missing": "Either your tracer does not send it, or you do not print it.",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Divergence:
+    tree: RayTree
+    """Our rays."""
+    rays_agreed: int
+    values_agreed: int
+    notes: tuple[str, ...]
+    field: str | None = None
+    """The first value that departs; "missing" or "extra" for a whole ray; None if all agree."""
+    ray: Ray | None = None
+    """The ray of ours that has it. For an extra ray, its parent."""
+    line: int | None = None
+    hers: Any = None
+    ours: Any = None
+    mistakes: tuple[str, ...] = ()
+    """Those of the catalogue that would give all the values she printed."""
+
+    @property
+    def agrees(self) -> bool:
+        return self.field is None
+
+    @property
+    def lineage(self) -> list[Ray]:
+        """From the eye ray to `ray`."""
+        found = [self.ray] if self.ray else []
+        for each in reversed(self.tree.rays):
+            if found and found[0] in each.children:
+                found.insert(0, each)
+        return found
+
+    @property
+    def headline(self) -> str:
+        if self.ray is None:
+            counts = (
+                wording.counted(self.values_agreed, "value"),
+                wording.counted(self.rays_agreed, "ray"),
+            )
+            return "No divergence: {} on {} agree with ours.".format(*counts)
+        ray = f"the {self.ray.kind} ray at depth {self.ray.depth}"
+        if self.field == "missing":
+            return f"First divergence: you have nothing like {ray}."
+        what = "a ray after" if self.field == "extra" else f'"{self.field}" of'
+        return f"First divergence, on line {self.line}: {what} {ray}."
+
+    @property
+    def rows(self) -> list[tuple[str, str]]:
+        scene = self.tree.scene
+        path = ", then ".join(f"{r.kind} → {wording.target(scene, r)}" for r in self.lineage)
+        if self.field == "extra":
+            return [("path", path), ("ours", f"no such ray: {wording.ENDINGS[self.ours]}")]
+        values = [("yours", self._spelled(self.hers)), ("ours", self._spelled(self.ours))]
+        return [("path", path), *values * (self.field != "missing")] if self.ray else []
+
+    def _spelled(self, value: Any) -> str:
+        if isinstance(value, bool):
+            return _YES_AND_NO[str(self.field)][not value]
+        if isinstance(value, tuple):
+            return f"({', '.join(wording.number(round(part, 6), 6) for part in value)})"
+        return value if isinstance(value, str) else wording.number(value or 0, 6)
+
+    @property
+    def advice(self) -> list[str]:
+        if self.ray is None:
+            return []
+        if self.mistakes:
+            named = (MISTAKES[name] for name in self.mistakes)
+            return [f"Your values fit {each.id}: {each.title}. {each.mend}" for each in named]
+        at_camera = self.ray.kind == "eye" and self.field == "origin"
+        topic = self.ray.kind if self.field == "direction" or at_camera else self.field
+        return [_WHERE_TO_LOOK.get(str(topic), _WHERE_TO_LOOK["hit"])] * (topic != "extra")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON. A value that is not a finite number is given in words."""
+
+        def as_json(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return [as_json(part) for part in value]
+            return str(value) if isinstance(value, float) and value - value != 0 else value
+
+        names = "agrees", "field", "line", "hers", "ours", "mistakes", "notes", "rays_agreed"
+        found = {name: as_json(getattr(self, name)) for name in (*names, "values_agreed")}
+        ray = self.ray and {name: getattr(self.ray, name) for name in ("number", "kind", "depth")}
+        return found | {"ray": ray, "path": [each.kind for each in self.lineage]}
+
+    def __repr__(self) -> str:
+        rows = (f"  {name:<6} {text}" for name, text in self.rows)
+        return "\n".join([self.headline, *rows, *self.advice, *self.notes])
+
+    def _repr_html_(self) -> str:
+        return fill(
+            "finding",
+            passed=self.agrees,
+            headline=self.headline,
+            chart=self.tree.figure("tree", self.ray.number if self.ray else None),
+            png_address=png_address,
+            rows=self.rows,
+            advice=self.advice,
+            notes=self.notes,
+        )
