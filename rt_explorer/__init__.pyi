@@ -3,9 +3,12 @@
 from .coaching.checks.trying import check as check
 from .coaching.diagnosis.diagnose import diagnose as diagnose
 from .coaching.diagnosis.result import Diagnosis as Diagnosis
+from .coaching.divergence.finding import first_divergence as first_divergence
+from .coaching.grading.run import grade as grade
 from .coaching.mistakes import MISTAKES as MISTAKES
 from .coaching.mistakes import applicable_mistakes as applicable_mistakes
 from .coaching.mistakes import with_mistakes as with_mistakes
+from .coaching.plain_numbers import as_numbers as as_numbers
 from .coaching.stages import STAGES as STAGES
 from .coaching.stages import upto as upto
 from .formats.loading import load as load

@@ -10,11 +10,13 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli.diagnose import diagnose
+from rt_explorer.cli.grade import grade
 from rt_explorer.cli.handout import handout
 from rt_explorer.cli.inspect import inspect
 from rt_explorer.cli.launch import launch
 from rt_explorer.cli.present import present
 from rt_explorer.cli.render import render
+from rt_explorer.cli.student import check, divergence, numbers
 from rt_explorer.cli.sweep import sweep
 from rt_explorer.scene.errors import SceneError
 
@@ -26,6 +28,10 @@ COMMANDS: list[Callable[..., Any]] = [
     present,
     handout,
     diagnose,
+    divergence,
+    check,
+    numbers,
+    grade,
 ]
 DEFAULT_COMMAND = "launch"
 BAD_INPUT = 2

@@ -82,7 +82,7 @@ def open_scene(
         changes["conventions"] = load_conventions(conventions)
     scene = as_scene(source)
     if shaders is not None:
-        _run_shaders(shaders)
+        run_python(shaders)
     return scene.update(dict(parse_setting(scene, each) for each in settings or ()) | changes)
 
 
@@ -104,14 +104,16 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _run_shaders(file: Path) -> None:
+def run_python(file: Path) -> dict[str, Any]:
+    """What a file defines. As when Python runs it, it can import the files beside it."""
     import runpy
     import traceback
 
     if not file.is_file():
         raise SceneError("no such file", str(file))
+    sys.path.append(str(file.parent))
     try:
-        runpy.run_path(str(file))
+        return runpy.run_path(str(file))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]

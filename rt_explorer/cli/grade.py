@@ -1,0 +1,73 @@
+"""`rt-explorer grade`: every student's picture of every scene."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rt_explorer.cli import options
+from rt_explorer.cli.diagnose import LevelsOption, MaskOption, MaxPixelsOption
+
+# Each holds its own copy of the tracer, and draws on several threads.
+MOST_WORKERS = 8
+INTERRUPTED = 130
+
+
+def grade(
+    scenes: Annotated[Path, typer.Argument(metavar="SCENES", help="A folder of scenes.")],
+    students: Annotated[
+        Path, typer.Argument(metavar="STUDENTS", help="A folder with a folder for each student.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the reports go.")
+    ] = Path("grades"),
+    max_pixels: MaxPixelsOption = None,
+    levels: LevelsOption = 2,
+    mask: MaskOption = None,
+    upto: options.StageOption = None,
+    size: options.SizeOption = None,
+    settings: options.SetOption = None,
+    conventions: options.ConventionsOption = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Processes. Left out, one a processor, up to 8."),
+    ] = None,
+) -> None:
+    """Judge a class's pictures, and write tables, an overview and feedback pages.
+
+    Run it again to resume after an interruption, or to take in late pictures.
+    """
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    from rt_explorer.coaching.grading.roster import read_scenes
+    from rt_explorer.coaching.grading.run import grade as grade_class
+    from rt_explorer.formats.reading import inside
+
+    named = read_scenes(scenes)
+    for name, scene in named.items():
+        with inside(name):
+            named[name] = options.open_scene(scene, settings, conventions, size=size)
+    options.load_tracer()
+    count = workers or min(os.cpu_count() or 1, MOST_WORKERS)
+    ignoring_interrupts = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    try:
+        with ProcessPoolExecutor(count, get_context("spawn"), *ignoring_interrupts) as pool:
+            grades = grade_class(
+                named,
+                students,
+                output,
+                max_pixels=max_pixels,
+                levels=levels,
+                mask=mask,
+                upto=upto,
+                executor=pool if count > 1 else None,
+            )
+    except (KeyboardInterrupt, BrokenExecutor) as error:
+        why = "A worker died" if isinstance(error, BrokenExecutor) else "Stopped"
+        print(f"{why}. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    print(grades)

@@ -1,0 +1,1 @@
+"""A whole class: every student's picture of every scene."""

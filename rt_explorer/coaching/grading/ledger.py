@@ -1,0 +1,27 @@
+"""Judgments kept on disk as they come, so that a run can go on where another stopped."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from rt_explorer.coaching.grading.judging import Judgment
+from rt_explorer.files import replacing
+
+
+class Ledger:
+    """A key is a digest of the picture, the scene, the settings and our own code."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def get(self, key: str) -> Judgment | None:
+        """None also if the file is damaged: the picture is then judged again."""
+        try:
+            return Judgment(**json.loads((self.folder / f"{key}.json").read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+
+    def put(self, key: str, judgment: Judgment) -> None:
+        with replacing(self.folder / f"{key}.json") as draft:
+            draft.write_text(json.dumps(asdict(judgment)), encoding="utf-8")

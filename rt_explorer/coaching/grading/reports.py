@@ -1,0 +1,64 @@
+"""The files that a grading leaves: two tables, an overview, and a page for each student."""
+
+import csv
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from rt_explorer.coaching.grading.grades import Grades, Row
+from rt_explorer.figures.markup import fill
+from rt_explorer.files import replacing
+
+COUNTS = "differing_pixels", "unexplained_pixels", "stage", "max_pixels"
+
+
+def write_reports(grades: Grades, pictures_of: Callable[[Row], str]) -> None:
+    """`pictures_of` gives a row's diagnosis as HTML. A class's would not all fit in memory."""
+    folder, students = grades.folder, grades.by_student
+    (folder / "feedback").mkdir(exist_ok=True)
+    for student, rows in students.items():
+        sections = [(row, pictures_of(row)) for row in rows]
+        body = fill("feedback", student=student, sections=sections, settings=grades.settings)
+        _write_page(folder / "feedback" / f"{student}.html", f"Feedback for {student}", body)
+    _write_page(folder / "overview.html", "Overview", fill("overview", grades=grades, linked=True))
+    _write_table(
+        folder / "grades.csv",
+        ["student", *grades.by_scene, "right"],
+        (
+            [student, *(row.verdict for row in rows), sum(row.verdict == "right" for row in rows)]
+            for student, rows in students.items()
+        ),
+    )
+    settings = {name: grades.settings[name] for name in ("levels", "mask")}
+    _write_table(
+        folder / "pictures.csv",
+        ["student", "scene", "file", "verdict", "findings", *COUNTS, *settings, "summary"],
+        (
+            [
+                *(row.student, row.scene, row.file, row.verdict, " ".join(row.findings)),
+                *map(row.diagnosis.get, COUNTS),
+                *settings.values(),
+                row.summary,
+            ]
+            for row in grades.rows
+        ),
+    )
+
+
+def _write_page(path: Path, title: str, body: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(fill("report", title=title, body=body), "utf-8", errors="replace")
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet would run a name that begins like a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
+
+
+def _write_table(path: Path, names: list[str], rows: Iterable[list[Any]]) -> None:
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        csv.writer(file).writerows(map(_as_text, row) for row in [names, *rows])

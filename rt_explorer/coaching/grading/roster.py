@@ -1,0 +1,103 @@
+"""The scenes of an assignment, the students, and which file is whose picture of what."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from rt_explorer.files import FilePath
+from rt_explorer.formats.loading import SCENE_SUFFIXES, SceneLike, as_scene
+from rt_explorer.formats.meshes import MESH_READERS
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.scene import Scene
+
+# Where a student hands in several, the first of these is judged: JPEG loses the most.
+SUFFIXES = ".png", ".ppm", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".gif", ".jpg", ".jpeg"
+
+# A folder, a list of files or shipped names, or scenes by the names of their pictures.
+ScenesLike = FilePath | Iterable[FilePath] | Mapping[str, SceneLike]
+
+
+class Submission(NamedTuple):
+    student: str
+    scene: str
+    folder: Path
+    files: list[Path]
+    """Those named for the scene. The first is judged."""
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "__MACOSX", "__pycache__"))
+
+
+def _listed(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise SceneError("no such folder", str(folder))
+    shown = (each for each in folder.iterdir() if not _is_hidden(each.name))
+    return sorted(shown, key=lambda each: (each.name.casefold(), each.name))
+
+
+def read_scenes(given: ScenesLike) -> dict[str, Scene]:
+    """Meshes in a folder are taken for parts of its scenes."""
+    if isinstance(given, str | os.PathLike):
+        suffixes = {*SCENE_SUFFIXES} - {*MESH_READERS}
+        files = [Path(given)] if Path(given).is_file() else _listed(Path(given))
+        if not (files := [each for each in files if each.suffix.lower() in suffixes]):
+            raise SceneError(
+                f"has no scene: no file ends in {', '.join(sorted(suffixes))}", str(given)
+            )
+        given = files
+    named = given.items() if isinstance(given, Mapping) else [(Path(f).stem, f) for f in given]
+    scenes: dict[str, Scene] = {}
+    for name, scene in named:
+        if name.casefold() in map(str.casefold, scenes):
+            raise SceneError(f'two scenes are called "{name}", so a picture could be of either')
+        scenes[name] = as_scene(scene)
+    if not scenes:
+        raise SceneError("there are no scenes to grade")
+    return scenes
+
+
+def find_submissions(
+    folder: Path, scenes: Mapping[str, Scene], apart: list[Path]
+) -> tuple[list[Submission], list[str]]:
+    """One for each student and scene; and the names of files that are in no student's folder."""
+    ours = {each.resolve() for each in apart}
+    entries = [each for each in _listed(folder) if each.resolve() not in ours]
+    if not (students := [each for each in entries if each.is_dir()]):
+        raise SceneError("should hold a folder for each student, and has none", str(folder))
+    names = _picture_names(scenes)
+    found = []
+    for student in students:
+        pictures = _pictures_in(student)
+        for scene in scenes:
+            files = [file for name in names[scene] for file in pictures[name]]
+            found.append(Submission(student.name, scene, student, files))
+    return found, [each.name for each in entries if not each.is_dir()]
+
+
+def _picture_names(scenes: Mapping[str, Scene]) -> dict[str, list[str]]:
+    """A scene's own name, and the output that it asks for unless another scene answers to that."""
+    outputs = {name: PureWindowsPath(s.output).stem.casefold() for name, s in scenes.items()}
+    claimed = [*map(str.casefold, scenes), *outputs.values()]
+    return {
+        name: [name.casefold(), *[output] * (claimed.count(output) == 1)]
+        for name, output in outputs.items()
+    }
+
+
+def _pictures_in(folder: Path) -> dict[str, list[Path]]:
+    """By name, in lower case and without the ending; those in the fewest subfolders first."""
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        files += [Path(parent, name) for name in names if Path(name).suffix.lower() in SUFFIXES]
+    pictures = defaultdict(list)
+    for file in sorted(files, key=lambda f: (len(f.parts), SUFFIXES.index(f.suffix.lower()), f)):
+        # scene1.test.png is what a tracer writes that only adds an ending.
+        stem = Path(file.stem.strip().casefold())
+        pictures[stem.stem if stem.suffix in (*SCENE_SUFFIXES, *SUFFIXES) else stem.name].append(
+            file
+        )
+    return pictures

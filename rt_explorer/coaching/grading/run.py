@@ -1,0 +1,199 @@
+"""Grading a class: what is to be judged, who judges it, and what is kept."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from rt_explorer.coaching.diagnosis.diagnose import diagnose
+from rt_explorer.coaching.diagnosis.picture import PictureLike, read, read_mask
+from rt_explorer.coaching.grading.grades import Grades, Row
+from rt_explorer.coaching.grading.judging import Judgment, Standard, digest, judge
+from rt_explorer.coaching.grading.ledger import Ledger
+from rt_explorer.coaching.grading.reports import write_reports
+from rt_explorer.coaching.grading.roster import (
+    ScenesLike,
+    Submission,
+    find_submissions,
+    read_scenes,
+)
+from rt_explorer.coaching.stages import stage_named
+from rt_explorer.files import FilePath
+from rt_explorer.formats.reading import inside
+from rt_explorer.scene import limits
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.scene import Scene
+
+# Enough to keep a cluster busy, and few enough for their pictures to fit in memory.
+TASKS_AT_ONCE = 128
+
+Task = tuple[str, Standard, bytes]
+
+
+def grade(
+    scenes: ScenesLike,
+    students: FilePath,
+    output: FilePath,
+    *,
+    max_pixels: int | None = None,
+    levels: int = 2,
+    mask: PictureLike | None = None,
+    upto: str | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+) -> Grades:
+    """Judge every student's picture of every scene, and write the reports into `output`.
+
+    scenes: a folder of scenes, a list of files, or a dict of scenes by name.
+    students: a folder with a folder for each student, whose pictures are named for the scenes.
+    max_pixels, levels, mask, upto: as for `diagnose`.
+    executor: judges the pictures, such as a process pool or a Dask client's `get_executor()`.
+
+    Run it again to resume: only a picture, scene or setting that has changed is judged anew.
+    """
+    named, folder = read_scenes(scenes), Path(output)
+    settings = _checked(named, max_pixels, levels, mask, upto)
+    if folder.resolve() == Path(students).resolve():
+        raise SceneError("the reports need a folder of their own", str(folder))
+    ours = [folder, *([Path(scenes)] if isinstance(scenes, str | PathLike) else [])]
+    submissions, left_out = find_submissions(Path(students), named, ours)
+    standards = {name: Standard.of(scene, settings) for name, scene in named.items()}
+
+    with tqdm(total=len(submissions), unit="picture", leave=False, disable=not progress) as bar:
+        marking = _Marking(Ledger(folder / ".judged"), bar)
+        # A scene at a time, so that each is packed for the tracer once.
+        in_order = sorted(submissions, key=lambda each: each.scene)
+        with closing(_judgments(marking.tasks(in_order, standards), executor)) as judgments:
+            for key, judgment in judgments:
+                marking.record(key, judgment)
+    rows = tuple(marking.row(each) for each in submissions)
+    in_words = _in_words(named, settings, mask)
+    grades = Grades(rows, in_words, folder, tuple(left_out), marking.judged)
+    write_reports(grades, marking.pictures_of)
+    return grades
+
+
+def _checked(
+    scenes: Mapping[str, Scene], max_pixels: int | None, levels: int, mask: Any, upto: str | None
+) -> dict[str, Any]:
+    """Settings that no picture could be judged by stop the run before it starts."""
+    settings: dict[str, Any] = {"max_pixels": max_pixels, "levels": levels}
+    diagnose(Scene(), np.zeros((1, 1, 3), np.uint8), **settings)
+    pixels = None if mask is None else read(mask)[0]
+    for name, scene in scenes.items():
+        with inside(name):
+            read_mask(pixels, np.empty((scene.height, scene.width, 3), np.uint8))
+            if any(material.shader for material in scene.materials.values()):
+                raise SceneError(
+                    "a scene with a shader cannot be graded: its code may change unseen"
+                )
+    return settings | {"mask": pixels, "upto": None if upto is None else stage_named(upto)}
+
+
+def _in_words(scenes: Mapping[str, Scene], settings: dict[str, Any], mask: Any) -> dict[str, str]:
+    allowed = settings["max_pixels"]
+    mask_name = Path(mask).name if isinstance(mask, str | PathLike) else "an array"
+    rules = dict.fromkeys(scene.conventions.name or "unnamed" for scene in scenes.values())
+    return {
+        "max pixels": "100 at 640 × 480, in proportion" if allowed is None else str(allowed),
+        "levels": str(settings["levels"]),
+        "mask": "none" if mask is None else mask_name,
+        "conventions": ", ".join(rules),
+        **({"up to": settings["upto"]} if settings["upto"] else {}),
+    }
+
+
+def _judgments(
+    tasks: Iterable[Task], executor: Executor | None
+) -> Generator[tuple[str, Judgment], None, None]:
+    if executor is None:
+        yield from ((key, judge(standard, picture)) for key, standard, picture in tasks)
+        return
+    pending: dict[Future[Judgment], str] = {}
+
+    def finished(timeout: float | None = None) -> Iterator[tuple[str, Judgment]]:
+        for future in wait(pending, timeout, FIRST_COMPLETED).done:
+            yield pending.pop(future), future.result()
+
+    try:
+        for key, standard, picture in tasks:
+            pending[executor.submit(judge, standard, picture)] = key
+            yield from finished(0 if len(pending) < TASKS_AT_ONCE else None)
+        while pending:
+            yield from finished()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+class _Marking:
+    """Keeps judgments in memory without their pictures, which stay in the ledger."""
+
+    def __init__(self, ledger: Ledger, bar: Any) -> None:
+        self.ledger, self.bar, self.judged = ledger, bar, 0
+        self._keys: dict[tuple[str, str], str] = {}
+        self._known: dict[str, Judgment] = {}
+        self._waiting: dict[str, int] = defaultdict(int)
+
+    def tasks(
+        self, submissions: list[Submission], standards: dict[str, Standard]
+    ) -> Iterator[Task]:
+        for each in submissions:
+            standard, picture = standards[each.scene], _picture(each)
+            if isinstance(picture, Judgment):
+                key = f"{each.student}/{each.scene}"
+                self._known[key] = picture
+            else:
+                key = digest(standard.fingerprint.encode(), picture)
+                if key not in self._known and (before := self.ledger.get(key)):
+                    self._known[key] = replace(before, html="")
+            self._keys[each.student, each.scene] = key
+            if key in self._known:
+                self.bar.update()
+            elif isinstance(picture, bytes):
+                self._waiting[key] += 1
+                if self._waiting[key] == 1:
+                    yield key, standard, picture
+
+    def record(self, key: str, judgment: Judgment) -> None:
+        if judgment.verdict != "not judged":
+            self.ledger.put(key, judgment)
+        self._known[key] = replace(judgment, html="")
+        self.judged += 1
+        self.bar.update(self._waiting.pop(key))
+
+    def row(self, submission: Submission) -> Row:
+        student, scene, folder, files = submission
+        found = self._known[self._keys[student, scene]]
+        name, *others = [file.relative_to(folder).as_posix() for file in files] or [""]
+        summary = found.summary + f" Not judged: {', '.join(others)}." * bool(others)
+        return Row(student, scene, name, found.verdict, summary, found.findings, found.diagnosis)
+
+    def pictures_of(self, row: Row) -> str:
+        kept = row.verdict == "wrong" and self.ledger.get(self._keys[row.student, row.scene])
+        return kept.html if kept else ""
+
+
+def _picture(submission: Submission) -> bytes | Judgment:
+    """The file's content, or why there is none."""
+    if not submission.files:
+        return Judgment("missing", f"No picture has a name like {submission.scene}.png.")
+    file = submission.files[0]
+    try:
+        if not file.is_file():
+            raise SceneError("it is not a file")
+        # It could be the reference picture, or put a classmate's on her page.
+        if not file.resolve().is_relative_to(submission.folder.resolve()):
+            raise SceneError("it is a link that leads out of the folder")
+        limits.refuse_past(limits.FILE_BYTES, file.stat().st_size, "bytes")
+        return file.read_bytes()
+    except (SceneError, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        return Judgment("unreadable", f"The picture cannot be read: {reason}.")

@@ -1,0 +1,56 @@
+import json
+from pathlib import Path
+
+import rt_explorer as rt
+
+HER_FILE = """
+from her_vectors import dot
+print("loading")
+
+def reflect(d, n):
+    return [a - 2 * dot(d, n) * b for a, b in zip(d, n)]
+
+def bend(d, n, ior):
+    return d / undefined
+"""
+
+
+def test_numbers_prints_both_angles_of_the_view(run):
+    status, out, _ = run("numbers", "probe-1-camera", "--size", "100x100")
+    assert status == 0
+    assert out.count(" 60\n") == 2
+
+
+def test_check_finds_functions_by_name_and_points_at_her_line(run, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("her_vectors.py").write_text("def dot(a, b): return sum(a * b)")
+    Path("mine.py").write_text(HER_FILE)
+    assert json.loads(run("check", "mine.py", "--json").out)["passed"]
+    assert "mine.py, line 9, in bend" in run("check", "mine.py", "refract=bend").out
+    status, _, err = run("check", "mine.py", "refract=bent")
+    assert (status, 'did you mean "bend"' in err) == (2, True)
+
+
+def test_divergence_names_the_line_and_the_value(run):
+    Path("rays.csv").write_text("kind,t\neye,7\n")
+    found = json.loads(run("divergence", "probe-2-diffuse", 100, 100, "rays.csv", "--json").out)
+    assert (found["field"], found["line"], found["hers"]) == ("t", 2, 7)
+    assert run("divergence", "probe-2-diffuse", 100, 100, "none.csv")[::2] == (
+        2,
+        "none.csv: no such file\n",
+    )
+
+
+def test_grade_shows_progress_and_prints_its_settings(run):
+    for folder in "scenes", "class/first", "class/second":
+        Path(folder).mkdir(parents=True)
+    rt.save(rt.load("probe-2-diffuse"), "scenes/ball.toml")
+    rt.render("probe-2-diffuse", 40, 30).save("class/first/ball.png")
+    status, out, err = run(
+        "grade", "scenes", "class", "--size", "40x30", "--levels", 3, "--workers", 2
+    )
+    assert status == 0
+    assert "2 students, 1 scene: 1 right, 1 missing." in out
+    assert "levels: 3" in out
+    assert "/2 " in err
+    assert Path("grades/feedback/second.html").is_file()
