@@ -84,7 +84,8 @@ def pairs(first: RayTree, second: RayTree) -> Iterator[Pair]:
         if len(below) == 2:
             for role, (name, _) in sorted((below[0] | below[1]).items()):
                 one, other = (each[role][1] if role in each else Side(NO_RAY) for each in below)
-                waiting.append(Pair((*pair.roles, role), (*pair.names, name), (one, other)))
+                if one != other:  # Equal only where neither has a ray, and for the same reason.
+                    waiting.append(Pair((*pair.roles, role), (*pair.names, name), (one, other)))
 
 
 def _shown(found: list[Pair]) -> list[Pair]:
@@ -95,7 +96,7 @@ def _shown(found: list[Pair]) -> list[Pair]:
 def verdict(found: list[Pair]) -> str:
     if parting := next((pair for pair in found if pair.differs), None):
         one, other = (side.outcome for side in parting.sides)
-        return f"They first differ at {' → '.join(parting.names)}: {one}, against {other}."
+        return f"They first differ at {' → '.join(parting.names)}. First: {one}. Second: {other}."
     return "Their rays meet the same things. Only the angles, distances and colors can differ."
 
 

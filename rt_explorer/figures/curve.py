@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +25,7 @@ from rt_explorer.scene.parameters import parameter_at
 from rt_explorer.scene.scene import Scene
 
 POINTS = 41
+MOST_POINTS = 10_000
 STRIP = 9
 
 
@@ -75,7 +77,9 @@ def color_curve(
 ) -> Curve:
     """Trace the tree's sample again for each value. A color is swept through its grays."""
     tree.scene.get(path)
-    tried = tuple(usual_values(tree.scene, path) if values is None else values)
+    given = usual_values(tree.scene, path) if values is None else values
+    if len(tried := tuple(islice(given, MOST_POINTS + 1))) > MOST_POINTS:
+        raise SceneError(f"a plot takes at most {MOST_POINTS:,} values", path)
     colors = np.full((len(tried), 3), np.nan)
     for row, value in enumerate(tried):
         if cancel and cancel.is_set():
@@ -113,6 +117,8 @@ class CurvePanel(Chart):
         plot = Box(room.left + 30, room.top + 6, room.right - 12, room.bottom - LINE_HEIGHT - 4)
 
         now = tree.scene.get(curve.path)
+        if isinstance(now, tuple) and len(set(now)) == 1:
+            now = now[0]
         if all(map(_is_number, curve.values)):
             places, here = np.array(curve.values, dtype=float), now if _is_number(now) else None
             ruler = Ruler(plot, places.min(), places.max())

@@ -104,8 +104,8 @@ def test_comparing_names_the_first_ray_that_differs():
     )
     shaded, lit = rt.inspect(scene, 50, 50), rt.inspect(scene, 62, 50)
     page = shaded.compare(lit)
-    assert "They first differ at eye → sun: blocked by lid, against lit." in page.text
-    assert "blocked by lid, against lit" in page.html
+    assert "They first differ at eye → sun. First: blocked by lid. Second: lit." in page.text
+    assert "First: blocked by lid" in page.html
     assert "meet the same things" in lit.compare(lit).text
 
 
@@ -193,6 +193,7 @@ def test_a_tree_saves_in_each_format(tree, tmp_path):
         (lambda tree: tree.save("tree.docx"), "unknown format"),
         (lambda tree: tree.plot("camera.position"), "camera.position.x"),
         (lambda tree: tree.plot("camera.focal_lenght"), "did you mean"),
+        (lambda tree: tree.plot("max_depth", range(10**12)), "at most 10,000"),
         (lambda tree: tree.plot("max_depth", [-1]), "none of these values"),
     ],
 )
