@@ -43,8 +43,9 @@ class Dock:
             if name not in self.built:
                 self.built[name] = self.builders[name][1](self._session)
             self.built[name].show(state)
-        for name, panel in self.built.items():
-            set_visible(panel.widget, name in self._open)
+        if self._tabs:
+            for name, panel in self.built.items():
+                set_visible(panel.widget, name in self._open)
         put(self._body, children=tuple(panel.widget for panel in self.built.values()))
 
     def close(self) -> None:

@@ -75,7 +75,7 @@ class Stage:
             put(self._legend, value=_legend_html(shown))
         if shown.exact:
             set_visible(self._busy, False)
-            self._session.finish(shown)
+        self._session.take(shown)
 
     def progress(self, fraction: float) -> None:
         if time.monotonic() >= self._progress_due:

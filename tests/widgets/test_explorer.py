@@ -10,10 +10,12 @@ from PIL import Image
 
 import rt_explorer as rt
 from rt_explorer.formats.loading import shipped_scenes
+from rt_explorer.rendering.stage import stage_of
 from rt_explorer.widgets.model import passes
 from rt_explorer.widgets.model.controls import controls_of
 from rt_explorer.widgets.model.variants import variants
 from rt_explorer.widgets.panels.table import PANELS
+from tests.browser.lab import until
 from tests.widgets.finding import named, rest, text_of, visible
 
 
@@ -241,3 +243,19 @@ def test_a_lights_view_ends_with_the_light(explore, scene):
     named(explorer, "Show").value = "light:1"
     explorer.scene = scene.replace(lights=scene.lights[:1])
     assert named(explorer, "Show").value == "picture"
+
+
+def test_a_click_is_answered_while_a_long_picture_is_still_being_drawn(explore, scene):
+    explorer = explore(scene.update({"width": 999, "height": 999, "sampling.samples": 4096}))
+    explorer.pin(499, 499)
+    until(lambda: "Magnifier" in text_of(explorer) and "<svg" in text_of(explorer))
+    assert explorer.session.finished is None
+
+
+@pytest.mark.parametrize("file", ["meshes/stanford-bunny.obj", "spd/nff/teapot.nff"])
+def test_a_slider_on_a_large_mesh_builds_nothing_again(explore, data, file):
+    explorer = explore(data / file, panels=[])
+    before, stage = explorer.frame, stage_of(explorer.scene)
+    named(explorer, "focal length").value = 0.5
+    assert not np.array_equal(explorer.frame.rgb, before.rgb)
+    assert stage_of(explorer.scene) is stage

@@ -186,3 +186,27 @@ def test_uploads_stay_in_their_folder_and_replace_nothing(tmp_path):
 def test_an_upload_without_a_scene_is_refused(tmp_path):
     with pytest.raises(rt.SceneError, match="none of these is a scene"):
         uploads.store({"paint.mtl": b""}, tmp_path)
+
+
+def test_undoing_an_open_also_brings_back_what_reset_returns_to(session, scene, tmp_path):
+    rt.save(scene.set("max_depth", 1), file := tmp_path / "other.toml")
+    session.open(file)
+    session.undo()
+    session.reset()
+    assert (session.state.scene, session.file) == (scene, None)
+
+
+def test_the_pin_stays_for_an_assigned_scene_and_goes_with_another_file(session, scene):
+    session.pick(32, 24)
+    session.open(scene.set("max_depth", 1))
+    assert session.state.pin == (32, 24)
+    session.open("default")
+    assert session.state.pin is None
+
+
+def test_a_pixel_behind_the_wipe_shows_the_rays_of_that_side(session, scene):
+    session.change(compare=session.state.changed(scene=scene.replace(objects=())), wipe=0.7)
+    session.pick(32, 24)
+    assert session.tree(session.state).root.hit
+    session.change(wipe=0.3)
+    assert session.tree(session.state).root.hit is None

@@ -112,6 +112,8 @@ def shown_value(scene: Scene, path: str) -> Any:
             return scene.camera.sharp_distance
         case "falloff":
             return scene.conventions.falloff
+        case "material":
+            return next((each.material for each in scene.placed if each.path == holder_path), None)
         case "smooth":
             return scene.get(holder_path).normals is not None
     return None

@@ -30,6 +30,10 @@ class Pass:
     view: View | None = None
     legend: Legend | None = None
 
+    @property
+    def is_rough(self) -> bool:
+        return self.frame is None and not self.exact
+
 
 def rough_pass(
     state: State, block: int, cancel: threading.Event, progress: Progress | None = None

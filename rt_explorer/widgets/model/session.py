@@ -28,16 +28,26 @@ class Notice(NamedTuple):
     level: Level = "info"
 
 
+class Moment(NamedTuple):
+    """What undo goes back to."""
+
+    state: State
+    opened: Scene
+    file: Path | None
+
+
 class Session:
     """Any thread may change it. Observers are called on that thread, and must be quick."""
 
     def __init__(self, scene: SceneLike | Bookmarks) -> None:
-        self.history: History[State] = History()
+        self.history: History[Moment] = History()
         self.observers: list[Callable[[], None]] = []
         self.keys: dict[str, Callable[[], None]] = {}
         """What keys do while the picture has the focus: "PageDown", "Shift+ArrowUp", "Ctrl+z"."""
         self.finished: Pass | None = None
         """The last picture that was drawn to the end."""
+        self.latest: Pass | None = None
+        """The last picture at full size, finished or not; before that, the very first pass."""
         self.lock = threading.RLock()
         """Held while the state changes and observers run."""
         self._trees_lock = threading.Lock()
@@ -48,6 +58,7 @@ class Session:
         self.file = own_file(first)
         """Where the scene came from, if from a file of the user's."""
         self.state = State(self.opened).changed()
+        self._moment = Moment(self.state, self.opened, self.file)
         if first is not scene:
             self.open(scene)
             self.history, self.deck.history = History(), History()
@@ -57,7 +68,7 @@ class Session:
         with self.lock:
             before, after = self.state, self.state.changed(**changes)
             if not (after.same_side(before) and after.compare == before.compare):
-                self.history.record(before, gesture)
+                self.history.record(self._moment, gesture)
                 self.notice = Notice()
             self._enter(after)
 
@@ -79,7 +90,9 @@ class Session:
         opened, notice = _load(cast(SceneLike, scene))
         with self.lock:
             self.opened, self.file = opened, own_file(scene)
-            self.change(scene=opened, pin=None, kept_pin=None, ray=None, material="", light=0)
+            # A scene from Python is most often this one, changed, so the pins stay for it.
+            afresh: dict[str, Any] = {"pin": None, "kept_pin": None, "material": "", "light": 0}
+            self.change(scene=opened, **({} if scene is opened else afresh))
             self.notify(*notice)
 
     def reload(self, file: Path, cancel: threading.Event) -> None:
@@ -104,15 +117,16 @@ class Session:
     def pick(self, x: int, y: int) -> None:
         """Pin a pixel, and select the object and the material that it shows."""
         with self.lock, self.reporting():
-            state = self.state
-            hit = self.tree_at(state, (x, y)).root.hit
-            placed = state.scene.placed
-            seen = {"object": hit.object, "material": placed[hit.object].material} if hit else {}
+            side, scene = self.state.side_at((x, y)), self.state.scene
+            hit = self.tree_at(side, (x, y)).root.hit
+            seen: dict[str, Any] = {}
+            if hit and side.scene.objects == scene.objects:
+                seen = {"object": hit.object, "material": scene.placed[hit.object].material}
             self.change(pin=(x, y), ray=None, stepping=False, **seen)
 
     def tree(self, state: State) -> RayTree | None:
-        """The pinned pixel's rays."""
-        return self.tree_at(state, state.pin) if state.pin else None
+        """The pinned pixel's rays, on whichever side of the wipe it lies."""
+        return self.tree_at(state.side_at(state.pin), state.pin) if state.pin else None
 
     def tree_at(self, state: State, pixel: Pixel) -> RayTree:
         """The same tree is handed out until its rays change, so panels can tell by `is`."""
@@ -125,10 +139,13 @@ class Session:
             self._trees = [(state, tree), *self._trees[:2]]
             return tree
 
-    def finish(self, picture: Pass) -> None:
-        with self.lock:
-            self.finished = picture
-            self._enter(self.state)
+    def take(self, picture: Pass) -> None:
+        """Hear of a picture that went to the screen. Those of a drag are of no use to panels."""
+        if picture.exact or not (picture.is_rough and self.latest):
+            with self.lock:
+                self.latest = picture
+                self.finished = picture if picture.exact else self.finished
+                self._enter(self.state)
 
     def notify(self, text: str, level: Level = "info") -> None:
         """Show a message under the picture until the scene next changes."""
@@ -148,14 +165,14 @@ class Session:
         except Exception as error:
             self.report(error)
 
-    def _travel(self, step: Callable[[State], State]) -> None:
+    def _travel(self, step: Callable[[Moment], Moment]) -> None:
         with self.lock:
-            then = step(self.state)
+            then, self.opened, self.file = step(self._moment)
             self.notice = Notice()
             self._enter(self.state.changed(**{name: getattr(then, name) for name in UNDONE}))
 
     def _enter(self, state: State) -> None:
-        self.state = state
+        self.state, self._moment = state, Moment(state, self.opened, self.file)
         for observer in list(self.observers):
             observer()
 

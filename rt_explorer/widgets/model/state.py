@@ -57,13 +57,18 @@ class State:
         """The scene that is traced: cut short at `upto`, and with the mistakes made."""
         return Look(mistakes=self.mistakes, upto=self.upto).traced(self.scene)
 
-    @property
+    @cached_property
     def other(self) -> "State | None":
         """The state behind the wipe, in this state's size."""
         if self.compare is None:
             return None
         other = self.compare if isinstance(self.compare, State) else replace(self, mistakes=())
         return replace(other, scene=_resized(other.scene, *self.size), compare=None)
+
+    def side_at(self, pixel: Pixel) -> "State":
+        """The state that this pixel of the picture shows."""
+        is_behind = pixel[0] >= round(self.wipe * self.scene.width)
+        return self.other if is_behind and self.other else self
 
     @property
     def size(self) -> tuple[int, int]:

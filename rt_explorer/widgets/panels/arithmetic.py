@@ -42,5 +42,7 @@ class ComparisonPanel(TextPanel):
 
         if not (state.pin and state.kept_pin) or state.pin == state.kept_pin:
             return ""
-        kept, pinned = (self.session.tree_at(state, pin) for pin in (state.kept_pin, state.pin))
+        kept, pinned = (
+            self.session.tree_at(state.side_at(pin), pin) for pin in (state.kept_pin, state.pin)
+        )
         return comparison_html(kept, pinned)

@@ -41,7 +41,7 @@ class DiagramPanel(QuietPanel):
     def draw(self, state: State, cancel: threading.Event) -> None:
         tree = self.session.tree(state)
         with MATPLOTLIB:
-            if self.diagram is None:
+            if self.diagram is None and (tree or self.session.finished):
                 # Loading matplotlib and its fonts now makes the first click as quick as the rest.
                 self.diagram = new_diagram(self.name, self.size)
                 themed_svg(self.diagram.draw(None))

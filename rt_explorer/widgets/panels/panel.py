@@ -39,8 +39,8 @@ class QuietPanel(Panel):
         raise NotImplementedError
 
     def show(self, state: State) -> None:
-        if self._asked != (state, self.session.finished):
-            self._asked = state, self.session.finished
+        if self._asked != (state, self.session.latest):
+            self._asked = state, self.session.latest
             self.redraw()
 
     def redraw(self) -> None:
@@ -54,8 +54,8 @@ class QuietPanel(Panel):
         self._worker.wait()
 
     def _draw_when_quiet(self, state: State, cancel: threading.Event) -> None:
-        finished = self.session.finished
         has_rested = state.same_rays(self._drawn)
-        if finished and (has_rested or not cancel.wait(QUIET)):
+        # Until there is a picture, the tracer may still be compiling.
+        if self.session.latest and (has_rested or not cancel.wait(QUIET)):
             self._drawn = state
             self.draw(state, cancel)

@@ -34,6 +34,7 @@ REACH = 5
 SECONDS_A_RAY = 0.8
 ALL_RAYS = -1
 HOW_TO_PIN = "Click the picture to pin a pixel, or type its place. Arrow keys then move the pin."
+HOW_TO_COMPARE = "Now click another pixel. The A | B panel compares the two."
 
 
 class PixelPanel(QuietPanel):
@@ -81,20 +82,20 @@ class PixelPanel(QuietPanel):
         super().show(state)
 
     def draw(self, state: State, cancel: threading.Event) -> None:
-        tree, finished = self.session.tree(state), self.session.finished
-        if not (tree and finished):
+        tree, picture = self.session.tree(state), self.session.latest
+        if not (tree and picture):
             put(self._magnifier, value="")
             put(self._color, value=HOW_TO_PIN)
             return
         from rt_explorer.figures.tree_text import ray_choices
 
         line = _color_line(tree)
-        if finished.state.same_picture(state):
-            put(self._magnifier, value=_magnified(finished.rgb, (tree.x, tree.y)))
-            if finished.view:
-                value = value_at(finished.view, tree.x, tree.y)
-                line = f"{escape(finished.view.title)} <b>{escape(value)}</b>"
-        put(self._color, value=line)
+        if picture.block == 1 and picture.state.same_picture(state):
+            put(self._magnifier, value=_magnified(picture.rgb, (tree.x, tree.y)))
+            if picture.view and state.side_at((tree.x, tree.y)) is state:
+                value = value_at(picture.view, tree.x, tree.y)
+                line = f"{escape(picture.view.title)} <b>{escape(value)}</b>"
+        put(self._color, value=HOW_TO_COMPARE if state.pin == state.kept_pin else line)
         ray = state.selection(tree)["selected"]
         choices = [(f"All {len(tree.rays):,} rays", ALL_RAYS), *ray_choices(tree, ray)]
         offer(self._rays, choices, ALL_RAYS if ray is None else ray)
@@ -113,8 +114,6 @@ class PixelPanel(QuietPanel):
     def _toggle_kept(self) -> None:
         state = self.session.state
         self.session.change(kept_pin=None if state.kept_pin else state.pin)
-        if not state.kept_pin:
-            self.session.notify("Now click another pixel. The A | B panel compares the two.")
 
     def _step(self, by: int) -> bool:
         """Stepping past either end shows the whole tree again. Says whether a ray is selected."""
