@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rt_explorer.coaching.survey import is_ball
-from rt_explorer.scene.fields import triple
+from rt_explorer.rendering.triangles import shading_normals
+from rt_explorer.scene.fields import Array, triple
 from rt_explorer.scene.groups import Group
 from rt_explorer.scene.lights import Light
 from rt_explorer.scene.materials import Material
@@ -103,34 +104,55 @@ def with_steps(shape: Object, steps: tuple[Step, ...], **fields: Any) -> Object:
     return shape.model_copy(update={"transform": steps, **fields})
 
 
-def turned_by_radians(shape: Object, steps: tuple[Step, ...]) -> Object:
-    turned = (
-        step.replace(angle=float(np.degrees(step.angle))) if isinstance(step, Rotate) else step
-        for step in steps
+def turned(angle: Callable[[float], float]) -> Edit:
+    """Changes the angle of every rotation."""
+
+    def change(shape: Object, steps: tuple[Step, ...]) -> Object:
+        new = (s.replace(angle=angle(s.angle)) if isinstance(s, Rotate) else s for s in steps)
+        return with_steps(shape, tuple(new))
+
+    return each_shape(change)
+
+
+def as_unit_ball(shape: Object, steps: tuple[Step, ...]) -> Object:
+    """The same shape, with a ball's own center and size among its steps."""
+    if not (isinstance(shape, Sphere | Ellipsoid) and is_ball(shape)):
+        return with_steps(shape, steps)
+    size = (shape.radius,) * 3 if isinstance(shape, Sphere) else shape.radii
+    unit = Sphere(
+        name=shape.name, material=shape.material, inside_only=vars(shape).get("inside_only", False)
     )
-    return with_steps(shape, tuple(turned))
+    return with_steps(unit, (*steps, Translate(by=shape.center), Scale(by=size)))
 
 
 def far_side_only(shape: Object, steps: tuple[Step, ...]) -> Object:
-    if type(shape) is Ellipsoid:
-        steps += (Translate(by=shape.center), Scale(by=shape.radii))
-        shape = Sphere(name=shape.name, material=shape.material)
-    return with_steps(shape, steps, **({"inside_only": True} if is_ball(shape) else {}))
+    ball = as_unit_ball(shape, steps) if type(shape) is Ellipsoid else with_steps(shape, steps)
+    return ball.model_copy(update={"inside_only": True}) if is_ball(ball) else ball
 
 
-def as_parallelograms(shape: Object, steps: tuple[Step, ...]) -> Object:
-    """Each triangle a, b, c gets a twin with the fourth corner b + c − a."""
-    if isinstance(shape, Triangle):
-        corners = [shape.a, shape.b, shape.c]
-        fields: dict[str, Any] = {"vertices": corners, "faces": [(0, 1, 2)]}
-        shape = Mesh(name=shape.name, material=shape.material, **fields)
-    if isinstance(shape, Mesh):
-        a, b, c = shape.faces.T
-        arrays = {
-            name: np.vstack([rows, rows[b] + rows[c] - rows[a]])
-            for name in ("vertices", "normals", "uvs")
-            if (rows := getattr(shape, name)) is not None
-        }
-        twins = np.stack([len(shape.vertices) + np.arange(len(a)), c, b], axis=1)
-        shape = shape.replace(faces=np.vstack([shape.faces, twins]), **arrays)
-    return with_steps(shape, steps)
+def as_parallelograms(most_u: float, most_v: float) -> Edit:
+    """Each triangle becomes all a + u (b − a) + v (c − a), with u and v from 0 to these."""
+
+    def corners(rows: Array, faces: Any) -> Array:
+        a, b, c = rows[faces.T]
+        along_u, along_v = most_u * (b - a), most_v * (c - a)
+        return np.vstack([a, a + along_u, a + along_v, a + along_u + along_v])
+
+    def change(shape: Object, steps: tuple[Step, ...]) -> Object:
+        if isinstance(shape, Triangle):
+            one: dict[str, Any] = {"vertices": [shape.a, shape.b, shape.c], "faces": [(0, 1, 2)]}
+            shape = Mesh(name=shape.name, material=shape.material, **one)
+        if isinstance(shape, Mesh):
+            given = {
+                "vertices": shape.vertices,
+                "normals": shading_normals(shape),
+                "uvs": shape.uvs,
+            }
+            arrays = {
+                name: corners(rows, shape.faces) for name, rows in given.items() if rows is not None
+            }
+            a, b, c, d = np.arange(4 * len(shape.faces)).reshape(4, -1)
+            shape = shape.replace(faces=np.hstack([[a, b, c], [d, c, b]]).T, **arrays)
+        return with_steps(shape, steps)
+
+    return each_shape(change)

@@ -1,5 +1,6 @@
 """What a scene has for a mistake to act on."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +11,17 @@ from rt_explorer.scene.materials import SHARE_ROUNDING
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Ellipsoid, Mesh, Object, Sphere, Triangle
 from rt_explorer.scene.textures import brightest
-from rt_explorer.scene.transforms import Step
-
-# With translated directions, each distinct translation costs every ray a search of its own.
-MOST_TRANSLATIONS = 32
+from rt_explorer.scene.transforms import IDENTITY, Step
 
 
 class Survey(NamedTuple):
-    always: bool
     oblong: bool
     # Geometry.
-    several: bool
+    objects: int
     balls: bool
-    flat: bool
+    sized_balls: bool
+    """Some ball has a center or a size of its own."""
+    triangles: int
     meshes: bool
     mixed: bool
     """Both triangles and other shapes."""
@@ -74,23 +73,22 @@ def survey(scene: Scene) -> Survey:
     flat = [isinstance(shape, Triangle | Mesh) for shape in shapes]
     step_lists = _step_lists(scene.objects)
     letters = {step.type_name for steps in step_lists for step in steps}
-    translations = {tuple(each.steps_matrix[:3, 3]) for each in scene.placed}
     lamps = [light for light in scene.lights if isinstance(light, PlacedLight)]
     shares = np.add(colors("mirror"), colors("transmit"))
     lit, bounces = bool(scene.lights), scene.max_depth > 0
     return Survey(
-        always=True,
         oblong=scene.width != scene.height,
-        several=len(shapes) > 1,
+        objects=len(shapes),
         balls=any(map(is_ball, shapes)),
-        flat=any(flat),
+        sized_balls=any(is_ball(each) and (each.own_matrix() != IDENTITY).any() for each in shapes),
+        triangles=sum(each.shape_count for each in compress(shapes, flat)),
         meshes=any(isinstance(shape, Mesh) for shape in shapes),
         mixed=any(flat) and not all(flat),
         moved=bool(letters),
         turned="R" in letters,
         scaled="S" in letters,
         stacked=any(len(steps) > 1 for steps in step_lists),
-        translated="T" in letters and len(translations) <= MOST_TRANSLATIONS,
+        translated="T" in letters,
         lit=lit,
         lights=len(scene.lights) > 1,
         sun=any(isinstance(light, DirectionalLight) for light in scene.lights),

@@ -10,6 +10,7 @@ from rt_explorer.scene.value import Value
 from rt_explorer.tracer import tables
 from rt_explorer.tracer.tables import Record, fill
 
+_RIGHT = Tuning()
 # Each flag, and the numbers that the tracer looks at only if it is set.
 READERS = {
     "in_search": {"direction_w", "unit_direction", "list_order"},
@@ -19,6 +20,7 @@ READERS = {
         "normal_matrix",
         "normal_length",
         "normal_w",
+        "normal_sign",
         "overshoots",
     },
     "misplaces": {"overshoots"},
@@ -27,30 +29,44 @@ READERS = {
         "long_light_in_diffuse",
         "long_light_in_highlight",
         "long_view",
+        "viewer",
+        "shadows_behind",
         "highlight_terms",
     },
     "at_bounces": {"reflection_terms", "exit_normal", "exit_offset", "exit_swaps"},
 }
 
 
+_WORDS = {
+    word: place
+    for kind in (Tuning, Passage)
+    for field in kind.model_fields.values()
+    for place, word in enumerate(get_args(field.annotation))
+    if isinstance(word, str)
+}
+
+
 def numbers_for(dtype: np.dtype[Any], value: Value) -> dict[str, Any]:
     """The fields that a record has too. A word becomes its place among those allowed."""
-    fields = type(value).model_fields
+    fields = dtype.fields or {}
     return {
-        name: get_args(fields[name].annotation).index(each) if isinstance(each, str) else each
-        for name, each in value
-        if name in (dtype.names or ()) and not isinstance(each, Passage | None)
+        name: _WORDS[each] if type(each) is str else each
+        for name, each in vars(value).items()
+        if name in fields and each is not None and type(each) is not Passage
     }
 
 
 @lru_cache(maxsize=16)
 def pack_departures(tuning: Tuning) -> Record:
     row = np.zeros(1, tables.DEPARTURES)[0]
-    changed = {
-        name for each in (tuning, tuning.flat, tuning.curved) for name in each.stated_fields()
-    }
-    flags = {flag: bool(changed & names) for flag, names in READERS.items()}
-    fill(row, **flags, **numbers_for(tables.DEPARTURES, tuning))
-    fill(row["flat"], **numbers_for(tables.PASSAGE, tuning.flat))
-    fill(row["curved"], **numbers_for(tables.PASSAGE, tuning.curved))
+    changed = set()
+    for part, value, right in (
+        (row, tuning, _RIGHT),
+        (row["flat"], tuning.flat, _RIGHT.flat),
+        (row["curved"], tuning.curved, _RIGHT.curved),
+    ):
+        numbers = numbers_for(part.dtype, value)
+        fill(part, **numbers)
+        changed |= {name for name in numbers if vars(value)[name] != vars(right)[name]}
+    fill(row, **{flag: bool(changed & names) for flag, names in READERS.items()})
     return row

@@ -15,6 +15,7 @@ class Passage(Value):
     # The fourth coordinates that directions and normals are transformed with.
     direction_w: float = 0.0
     normal_w: float = 0.0
+    normal_sign: float = 1.0
     # Whether the direction is normalized again in object space, which changes the unit of t.
     unit_direction: bool = False
     # The point that is shaded. "ray" is origin + t · direction, whatever t has come to mean.
@@ -67,6 +68,10 @@ class Tuning(Value):
     long_light_in_highlight: bool = False
     long_directional: bool = True
     long_view: bool = False
+    # Where V points: back along the ray, on along it, or to the camera even after a bounce.
+    viewer: Literal["back", "onward", "camera"] = "back"
+    # Whether a light behind the surface can be blocked.
+    shadows_behind: bool = True
 
     # R is a·d + b·(N·d)N, for the reflected ray and in Phong's highlight.
     reflection_terms: tuple[float, float] = (1.0, -2.0)

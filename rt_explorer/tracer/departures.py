@@ -29,12 +29,14 @@ from rt_explorer.tracer.tables import (
     RAY_POINT,
     TRIANGLE,
     UNIT_LENGTH,
+    VIEW_CAMERA,
+    VIEW_ONWARD,
     Record,
     World,
 )
 from rt_explorer.tracer.traversal import BLOCKED, find_hit
 from rt_explorer.tracer.triangle import blend
-from rt_explorer.tracer.vector import cross, dot, sign, transformed, unit, vec
+from rt_explorer.tracer.vector import cross, dot, gray, sign, transformed, unit, vec
 from rt_explorer.tracer.workspace import RUNNING, Workspace
 
 
@@ -160,6 +162,7 @@ def as_shaded(world: World, ray: Ray, hit: Hit, contact: Contact) -> tuple[Ray, 
 
 @kernel
 def moved_normal(passage: Record, steps: Record, shape: Record, right: Vec3) -> Vec3:
+    right = right * floats(passage.normal_sign)
     own, drift = unit(blend(steps.linear, right)), vec(steps.translation) * floats(passage.normal_w)
     if passage.normal_matrix == FORWARD:
         normal = transformed(steps.linear, own) + drift
@@ -201,19 +204,34 @@ def at_exit(rules: Record, incidence: Incidence, ratio: Floats) -> tuple[Vec3, F
 
 
 @subroutine
-def cosines(
-    rules: Record, light: Record, ray: Ray, hit: Hit, incidence: Incidence, incoming: Incoming
-) -> tuple[Floats, Floats]:
-    """Those of the diffuse term and of the highlight."""
+def as_lit(
+    rules: Record,
+    light: Record,
+    ray: Ray,
+    hit: Hit,
+    incidence: Incidence,
+    incoming: Incoming,
+    visible: Vec3,
+) -> tuple[Floats, Floats, Vec3]:
+    """The cosines of the diffuse term and of the highlight, and the light's visible share."""
     departures, normal = rules.departures, incidence.normal
     whole = incoming.toward * (
         floats(light.length) if light.kind == DIRECTIONAL else incoming.distance
     )
     n_dot_l = dot(normal, whole if departures.long_light_in_diffuse else incoming.toward)
     toward = whole if departures.long_light_in_highlight else incoming.toward
-    direction = ray.direction * hit.t if departures.long_view else ray.direction
+    direction, distance = ray.direction, hit.t
+    if departures.viewer == VIEW_CAMERA:
+        from_camera = ray.origin + direction * distance - vec(rules.camera.position)
+        direction, distance = unit(from_camera), length(from_camera)
+    elif departures.viewer == VIEW_ONWARD:
+        direction = -direction
+    if departures.long_view:
+        direction = direction * distance
     if rules.blinn:
         cosine = dot(normal, unit(toward - direction))
     else:
         cosine = dot(toward, mirrored_by(departures.highlight_terms, direction, normal))
-    return n_dot_l if departures.lambert else floats(1), cosine
+    if not departures.shadows_behind:
+        visible = where(incidence.hits & (n_dot_l < 0), gray(floats(1)), visible)
+    return n_dot_l if departures.lambert else floats(1), cosine, visible

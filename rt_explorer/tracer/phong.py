@@ -3,7 +3,7 @@
 phong = ambient + emission + Σ visible · light · (diffuse · N·L + specular · max(L·R, 0)^shininess)
 """
 
-from rt_explorer.tracer.departures import cosines
+from rt_explorer.tracer.departures import as_lit
 from rt_explorer.tracer.functions import power
 from rt_explorer.tracer.lanes import (
     Floats,
@@ -94,7 +94,9 @@ def phong(
             diffuse, specular = zeros(Vec3), zeros(Vec3)
             cosine = highlight_cosine(rules, ray.direction, incidence, incoming.toward)
             if rarely(rules.departures.in_lighting):
-                n_dot_l, cosine = cosines(rules, light, ray, hit, incidence, incoming)
+                n_dot_l, cosine, visible = as_lit(
+                    rules, light, ray, hit, incidence, incoming, visible
+                )
             lit = largest(visible) > 0
             if any_of(lit):
                 diffuse = surface.diffuse * n_dot_l

@@ -33,13 +33,13 @@ def course_scene(seed, size):
     return random_scene(seed, RULES[seed % len(RULES)], size, course=seed % 4 > 0)
 
 
-def plant(mistakes, seeds, size):
+def plant(mistakes, seeds, size, visible=VISIBLE):
     """The first of these scenes in which each mistake shows beside the others, or None."""
     for seed in seeds:
         scene = course_scene(seed, size)
         picture = render(scene, mistakes)
         lesser = (render(scene, set(mistakes) - {each}) for each in mistakes)
         changed = (np.abs(picture.astype(int) - each).max(axis=2) > 2 for each in lesser)
-        if picture.std(axis=(0, 1)).any() and all(each.mean() > VISIBLE for each in changed):
+        if picture.std(axis=(0, 1)).any() and all(each.mean() > visible for each in changed):
             return Planted(scene, picture, seed)
     return None

@@ -26,9 +26,11 @@ def nearest_outcome(
     """For each of these pixels: its clean color, or that with acne which is nearest to hers."""
     best, hers = clean.copy(), picture.rgb[y, x]
     gaps = distance(best, hers)
-    for bits in outcomes:
+    for tried, bits in enumerate(outcomes):
         if not len(doubtful := np.flatnonzero(gaps > picture.tolerance[y, x])):
             break
+        if tried == len(LIKELY_OUTCOMES) and len(doubtful) > 0.9 * len(x):
+            break  # These pixels have some other fault.
         colors = bytes_at(tuned(overshoots=bits)(scene), x[doubtful], y[doubtful])
         nearer = (new_gaps := distance(colors, hers[doubtful])) < gaps[doubtful]
         best[doubtful[nearer]], gaps[doubtful[nearer]] = colors[nearer], new_gaps[nearer]

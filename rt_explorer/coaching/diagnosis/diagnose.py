@@ -12,7 +12,7 @@ from rt_explorer.coaching.diagnosis.explanation import (
     Scenes,
     choices_in,
 )
-from rt_explorer.coaching.diagnosis.half_built import scene_so_far
+from rt_explorer.coaching.diagnosis.half_built import scene_so_far, shows_silhouettes
 from rt_explorer.coaching.diagnosis.inquiry import Inquiry
 from rt_explorer.coaching.diagnosis.knobs import gains
 from rt_explorer.coaching.diagnosis.locating import locate, simplest_pixel
@@ -93,6 +93,8 @@ def diagnose(
     right, mistaken_scene = inquiry.scenes[chosen], inquiry.scenes[best]
     unexplained = ours.wrong & mistaken.wrong
     has_rest = unexplained.sum() > allowance and not blank
+    if has_rest and not stage and shows_silhouettes(right, hers, allowance):
+        notes.append('Its outlines are right, in flat colors. Judge it so with upto="silhouettes".')
     return Diagnosis(
         scene=right,
         mistaken_scene=mistaken_scene,

@@ -57,7 +57,7 @@ def weigh(
         convincing = False
     elif variant.by_chance:
         speckled = specks(picture.rgb) & ~specks(old.rgb)
-        convincing = precision >= 0.4 and float(speckled[gained_at].mean()) >= 0.15
+        convincing = precision >= 0.25 and float(speckled[gained_at].mean()) >= 0.15
     elif len(telling) < 0.1 * gained:
         convincing = complete and precision >= 0.9
     elif precision >= (0.6 if complete else 0.8):

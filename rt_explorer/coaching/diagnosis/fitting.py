@@ -14,7 +14,9 @@ from rt_explorer.coaching.diagnosis.explanation import (
 from rt_explorer.coaching.diagnosis.knobs import Gain, gains, zoom
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.diagnosis.search import PROGRESS, SOLVED
-from rt_explorer.coaching.variants import Variant, pixel_shift, shadow_start
+from rt_explorer.coaching.variants import Variant
+from rt_explorer.coaching.variants.light import shadow_start
+from rt_explorer.coaching.variants.viewing import pixel_shift
 from rt_explorer.scene.fields import Array
 
 MOST_GAINS = 3

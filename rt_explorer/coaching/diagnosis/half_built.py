@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.picture import Picture, distance
+from rt_explorer.coaching.diagnosis.picture import Picture, color_count, distance
 from rt_explorer.coaching.diagnosis.probe import some_of
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, objects_seen
 from rt_explorer.coaching.edits import each_material, scaled_paint
 from rt_explorer.coaching.stages import upto
+from rt_explorer.rendering.render import render
 from rt_explorer.scene.fields import triple
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
@@ -34,6 +35,13 @@ def scene_so_far(scene: Scene, stage: str, picture: Picture) -> Scene:
         return int(np.count_nonzero(gaps > picture.tolerance[y, x]))
 
     return min(plain, roomy, key=misses)
+
+
+def shows_silhouettes(scene: Scene, picture: Picture, allowance: int) -> bool:
+    if color_count(picture.rgb[::4, ::4]) > len(scene.materials) + 1:
+        return False
+    flat = render(scene_so_far(scene, "silhouettes", picture))
+    return bool(picture.differs(flat.rgb).sum() <= allowance)
 
 
 def _in_her_colors(flat: Scene, full: Scene, picture: Picture) -> Scene:

@@ -11,9 +11,12 @@ from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.diagnosis.sampling import is_soft, pixel_filter
 from rt_explorer.coaching.diagnosis.search import SOLVED, search
-from rt_explorer.coaching.variants import Variant, pixel_shift, possible_variants
+from rt_explorer.coaching.variants import Variant, possible_variants
+from rt_explorer.coaching.variants.viewing import pixel_shift
 
 ROUNDS = 3
+# No further round starts after this many. A count, not a time, so that the answer never varies.
+MOST_TRIES = 1200
 
 
 class Inquiry:
@@ -30,8 +33,10 @@ class Inquiry:
             return best
         variants = self.choices + possible_variants(self.scenes[()])
         first_probe = probe = self._probe(best)
-        candidates = variants
+        candidates, probes = variants, {probe}
         for _ in range(ROUNDS):
+            if sum(each.tries for each in probes) > MOST_TRIES:
+                break
             guess = search(
                 probe, [v for v in candidates if probe.speckled.any() or not v.by_chance], best
             )
@@ -43,7 +48,7 @@ class Inquiry:
                 best = found
                 if self._is_enough(best):
                     break
-                probe = self._probe(best)
+                probes.add(probe := self._probe(best))
             elif not rejected:
                 break
         if self._is_enough(choices_in(best)):

@@ -35,7 +35,7 @@ _TERMS: list[tuple[str, str, Edit]] = [
 class Rest:
     stage: str | None
     term: str | None
-    """outline, background, ambient, emission, diffuse, specular, shadow, reflection, refraction."""
+    """outline, background, everything, or one of `_TERMS`."""
     objects: dict[str, int]
     """Wrong pixels on each object, most first."""
     kind: str
@@ -67,16 +67,20 @@ def _outline_fault(
     her_edges = contrast(picture.rgb) > picture.tolerance + 2
     by_chance = her_edges[picture.judged].mean()
     kept = her_edges[clear].mean() if clear.any() else 1.0
-    if kept < 0.3 + 0.7 * by_chance and kept < 0.75:
+    on_background = wrong & (seen < 0) & ~borders
+    # Wrong shading hides edges too, but never spills out of the silhouettes.
+    contained = (seen < 0).mean() > 0.05 and on_background.sum() < wrong.sum() / 100
+    if kept < min(0.3 + 0.7 * by_chance, 0.75) and not contained:
         return ("camera", "outline") if _same_colors(picture.rgb, ours) else (None, None)
 
-    on_background = wrong & (seen < 0) & ~borders
     whole_background = on_background.sum() > MOST * (picture.judged & (seen < 0) & ~borders).sum()
+    if whole_background and wrong[picture.judged].mean() > MOST:
+        return "output", "everything"
     if whole_background and on_background.sum() > wrong.sum() / 2:
         return "shading", "background"
     if on_background.sum() > wrong.sum() / 20 and not whole_background:
         return "geometry", "outline"
-    if borders[wrong].mean() > 0.6:
+    if borders[wrong].mean() > max(0.6, 3 * borders[seen >= 0].sum() / max((seen >= 0).sum(), 1)):
         return ("camera" if wrong[clear].sum() > clear.sum() / 10 else "geometry"), "outline"
     return None
 

@@ -43,6 +43,12 @@ class Probe:
             self._colors[explanation] = colors
         return self._colors[explanation]
 
+    @property
+    def tries(self) -> int:
+        return sum(
+            len(LIKELY_OUTCOMES) if certain_part(each) != each else 1 for each in self._colors
+        )
+
     def wrong(self, explanation: Explanation) -> Mask:
         return distance(self.colors(explanation), self.hers) > self.tolerance
 

@@ -14,6 +14,7 @@ from rt_explorer.scene.scene import Scene
 _TERM_WORDS = {
     "outline": "at outlines, or where an object should or should not be",
     "background": "in the background's color",
+    "everything": "everywhere, so perhaps in how colors are written",
     "shadow": "in whether a light is blocked",
     "reflection": "in reflections",
     "refraction": "in what is seen through glass",

@@ -1,0 +1,166 @@
+"""Mistakes in shadows, shading, mirrors and glass."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rt_explorer.coaching import edits
+from rt_explorer.coaching.edits import Edit, each_light, ruled, scaled, tuned
+from rt_explorer.coaching.survey import Survey
+from rt_explorer.coaching.variants.variant import RARE, Variant
+from rt_explorer.scene import limits
+from rt_explorer.scene.fields import WHITE
+from rt_explorer.scene.lights import DirectionalLight, Light, PlacedLight, PointLight
+from rt_explorer.scene.materials import Material
+from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.textures import brightest
+
+
+def shadow_start(along: str, distance: float) -> Variant:
+    edit = tuned(**{"shadow_lift" if along == "normal" else "shadow_smallest_t": distance})
+    how = f"by about {distance:g} along the {along}"
+    return Variant("shadow-offset-too-large", edit, how, values=(distance,))
+
+
+def shadows(_: Scene, has: Survey) -> Iterator[Variant]:
+    if not has.shadows:
+        return
+    yield Variant("shadow-acne", tuned(shadow_offset=0), by_chance=True)
+    yield Variant("no-shadows", ruled(shadows="off"))
+    yield shadow_start("normal", 0.1)
+    if has.sun and has.lamp:
+        yield Variant("no-shadows", tuned(directional_reach=0), "from directional lights")
+        yield Variant("no-shadows", tuned(shadow_reach=0), "from point lights")
+    if has.lamp:
+        yield Variant("shadow-past-light", tuned(shadow_reach=1e9))
+
+
+def shading(scene: Scene, has: Survey) -> Iterator[Variant]:
+    rules = scene.conventions
+    if has.diffuse:
+        if rules.clamp_diffuse:
+            unclamped = ruled(clamp_diffuse=False)
+            yield Variant("unclamped-diffuse", edits.both(unclamped, tuned(shadows_behind=False)))
+            yield Variant("unclamped-diffuse", unclamped, "where no shadow hides it")
+        yield Variant("no-cosine", tuned(lambert=False), doubt=RARE)
+    if has.shines:
+        if rules.clamp_specular:
+            yield Variant("unclamped-specular", ruled(clamp_specular=False))
+        other = "phong" if rules.highlight == "blinn" else "blinn"
+        yield Variant("highlight-model", ruled(highlight=other), f"{other.title()}'s")
+        yield Variant("no-highlights", scaled(0, "specular"))
+        yield Variant("view-reversed", tuned(viewer="onward"), doubt=RARE)
+        if has.mirrors or has.refracts:
+            yield Variant("view-from-camera", tuned(viewer="camera"), doubt=RARE)
+    if has.lit:
+        long = {"long_light_in_diffuse": True, "long_light_in_highlight": True}
+        yield Variant("unnormalized-light", tuned(**long))
+        how = "in the diffuse term only"
+        yield Variant("unnormalized-light", tuned(long_light_in_diffuse=True), how)
+    if has.sun and has.lamp:
+        how = "for point lights only"
+        yield Variant("unnormalized-light", tuned(**long, long_directional=False), how)
+    if has.shines and rules.highlight == "blinn":
+        for light, view, how in (True, True, ""), (False, True, "only V"), (True, False, "only L"):
+            edit = tuned(long_light_in_highlight=light, long_view=view)
+            yield Variant("unnormalized-half-vector", edit, how and f"{how} is too long")
+    if has.ambient and has.lights:
+        yield Variant("ambient-per-light", scaled(len(scene.lights), "ambient"))
+    if has.emission:
+        yield Variant("emission-ignored", scaled(0, "emission"))
+
+
+def lights(scene: Scene, has: Survey) -> Iterator[Variant]:
+    if has.fades:
+        yield Variant("no-attenuation", _changed(PlacedLight, falloff=lambda _: (1, 0, 0)))
+    if any(light.color != WHITE for light in scene.lights):
+        yield Variant("light-color-ignored", _changed(Light, color=lambda _: WHITE), doubt=RARE)
+    if any(isinstance(light, PointLight) for light in scene.lights):
+        yield Variant("point-light-as-directional", each_light(PointLight, _as_sun), doubt=RARE)
+    if has.sun:
+        yield Variant(
+            "directional-light-ignored",
+            _changed(DirectionalLight, strength=lambda _: 0),
+            doubt=RARE,
+        )
+        reverse = _changed(DirectionalLight, toward=lambda old: [-each for each in old])
+        yield Variant("directional-light-reversed", reverse, doubt=RARE)
+        yield Variant(
+            "directional-light-as-point", each_light(DirectionalLight, _as_lamp), doubt=RARE
+        )
+
+
+def _changed(kind: Any, **changes: Callable[[Any], Any]) -> Edit:
+    return each_light(
+        kind,
+        lambda old: old.replace(**{key: new(getattr(old, key)) for key, new in changes.items()}),
+    )
+
+
+def _as_sun(lamp: PointLight) -> Light:
+    if not any(lamp.position):
+        return lamp
+    return DirectionalLight(toward=lamp.position, color=lamp.color, strength=lamp.strength)
+
+
+def _as_lamp(sun: DirectionalLight) -> PointLight:
+    return PointLight(
+        position=sun.toward, color=sun.color, strength=sun.strength, falloff=(1, 0, 0)
+    )
+
+
+def mirrors(scene: Scene, has: Survey) -> Iterator[Variant]:
+    mixes = scene.conventions.reflections == "mixed"
+    if has.mirrors:
+        yield Variant("no-reflections", tuned(reflection_gain=0))
+        if mixes or has.refracts:
+            yield Variant("no-reflections", scaled(0, "mirror"), "mirrors are ordinary surfaces")
+    if has.mirrors and has.refracts:
+        yield Variant("no-reflections", edits.limited(0), "nor any refractions")
+    if has.mirrors or has.refracts:
+        if scene.max_depth < limits.DEPTH:
+            yield Variant("depth-too-deep", edits.limited(scene.max_depth + 1), doubt=RARE)
+        for count in range(1, min(max(scene.max_depth - 1, 1), 4) + 1):
+            how = f"by {count} bounces" if count > 1 else "by one bounce"
+            yield Variant("depth-too-shallow", edits.limited(scene.max_depth - count), how)
+    if has.mirrors:
+        for terms, how in ((1, 2), "R = d + 2(N·d)N"), ((-1, 2), "R = 2(N·d)N − d"):
+            # Such a ray points into the surface, so it hits it again if it starts outside.
+            for offset, start in (-1, "the normal"), (1, "itself"):
+                edit = tuned(reflection_terms=terms, reflection_offset=offset)
+                yield Variant("reflection-sign", edit, way := f"{how}, offset along {start}")
+                if has.shines and scene.conventions.highlight == "phong":
+                    edit = edits.both(edit, tuned(highlight_terms=terms))
+                    yield Variant("reflection-sign", edit, f"{way}, in highlights too")
+        edit = tuned(reflection_offset=0)
+        yield Variant("reflection-acne", edit, by_chance=True)
+        if not mixes:
+            yield Variant("reflection-unweighted", edits.each_material(_whole_mirror), doubt=RARE)
+        if has.lights:
+            edit = tuned(reflection_gain=len(scene.lights))
+            yield Variant("reflection-per-light", edit, doubt=RARE)
+    if has.shares:
+        other = "added" if mixes else "mixed"
+        yield Variant("mirror-added-not-mixed", ruled(reflections=other), f"they are {other}")
+
+
+def _whole_mirror(material: Material) -> Material:
+    return material.replace(mirror=WHITE) if any(brightest(material.mirror)) else material
+
+
+def glass(scene: Scene, has: Survey) -> Iterator[Variant]:
+    if not has.refracts:
+        return
+    yield Variant("inverted-ior", edits.each_material(lambda old: old.replace(ior=1 / old.ior)))
+    for swaps, offset, how in (
+        (True, 1, ""),
+        (False, 1, "the indices are not swapped either"),
+        (True, -1, "in the offset too"),
+        (False, -1, "leaving is treated as entering"),
+    ):
+        edit = tuned(exit_normal=-1, exit_swaps=swaps, exit_offset=offset)
+        yield Variant("unflipped-normal", edit, how)
+    if scene.conventions.total_internal_reflection == "reflected":
+        yield Variant("black-tir", ruled(total_internal_reflection="lost"))
+    yield Variant("refraction-acne", tuned(refraction_offset=-1))
+    edit = tuned(refraction_offset=0)
+    yield Variant("refraction-acne", edit, "there is no offset", by_chance=True)
