@@ -52,12 +52,13 @@ class Card:
         else:
             self.set_open(False)
 
-    def typed_path(self, box: Widget) -> Path:
-        """File managers put quotes around a path that is copied."""
-        return Path(box.value.strip().strip("\"'")).expanduser()
+
+def typed_path(box: Widget) -> Path:
+    """File managers put quotes around a path that is copied."""
+    return Path(box.value.strip().strip("\"'")).expanduser()
 
 
-def _on_enter(box: Widget, action: Callable[[], None]) -> Widget:
+def on_enter(box: Widget, action: Callable[[], None]) -> Widget:
     box.on_msg(lambda _, content, __: action() if content.get("event") == "submit" else None)
     return box
 
@@ -68,7 +69,7 @@ class OpenCard(Card):
         self._upload = make(ipw.FileUpload, "rt-button", description="Upload", multiple=True)
         super().__init__(
             session,
-            row(_on_enter(self._name, self._open), button("Open", self._open)),
+            row(on_enter(self._name, self._open), button("Open", self._open)),
             row(
                 hint("Or send a scene from this computer, with its mesh, MTL and picture files."),
                 on_change(self._upload, self._receive),
@@ -90,7 +91,7 @@ class OpenCard(Card):
             self.say("Type a file's path first.")
             return
         with self.closing_on_success():
-            self.session.open(self.typed_path(self._name))
+            self.session.open(typed_path(self._name))
 
     def _receive(self, sent: Sequence[Any]) -> None:
         if sent:
@@ -109,7 +110,7 @@ class SaveCard(Card):
         super().__init__(
             session,
             on_change(self._what, self._suggest),
-            row(_on_enter(self._name, self._save), button("Save", self._save)),
+            row(on_enter(self._name, self._save), button("Save", self._save)),
             self._endings,
         )
 
@@ -124,7 +125,7 @@ class SaveCard(Card):
         put(self._endings, value=escape(f"As {', '.join(thing.suffixes)}, in {Path.cwd()}"))
 
     def _save(self) -> None:
-        thing, path = SAVED_THINGS[self._what.value], self.typed_path(self._name)
+        thing, path = SAVED_THINGS[self._what.value], typed_path(self._name)
         if path.suffix.lower() not in thing.suffixes:
             self.say(f"The name should end in {' or '.join(thing.suffixes)}.")
         elif path.exists() and path != self._may_replace:

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 from rt_explorer.scene.errors import SceneError, unknown
@@ -101,10 +100,12 @@ def printed_ray(cells: Iterable[tuple[str, Any]], line: int) -> PrintedRay:
                 continue
             elif part is not None:
                 parts.setdefault(field, {})[part] = _number(value)
-            elif field == "hit" and not isinstance(value, str | Real):
-                found["point" if isinstance(value, list | tuple) else "hit"] = _hit(value)
+            elif field == "hit" and isinstance(value, list | tuple):
+                found["point"] = _vector(value)
+            elif field == "hit" and isinstance(value, dict):  # A record of the hit, as ours is.
+                found["hit"] = bool(value)
             else:
-                found[field] = _READERS.get(field, _number)(value)
+                found[field] = _READERS[field](value)
         except SceneError as error:
             raise error.inside(name) from None
     for field, given in parts.items():
@@ -134,10 +135,6 @@ def _vector(value: Any) -> Triple:
     return x, y, z
 
 
-def _hit(value: Any) -> Triple | bool:
-    return _vector(value) if isinstance(value, list | tuple) else bool(value)
-
-
 def _flag(value: Any) -> bool:
     return _FLAGS[plain(value)] if plain(value) in _FLAGS else bool(_number(value))
 
@@ -150,6 +147,7 @@ def _kind(value: Any) -> str:
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "kind": _kind,
+    **dict.fromkeys(("depth", "x", "y", "ior", "t", "distance"), _number),
     **dict.fromkeys(VECTORS, _vector),
     "object": lambda value: str(value).strip(),
     **dict.fromkeys(("hit", "entering", "blocked", "visible"), _flag),

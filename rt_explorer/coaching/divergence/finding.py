@@ -116,4 +116,5 @@ def _notes(printout: Printout, outcome: Outcome, choices: list[Variant]) -> Iter
     if outcome.spare:
         lines = ", ".join(str(each.line) for each in outcome.spare[:5])
         more = "…" * (len(outcome.spare) > 5)
-        yield f"Not compared: {counted(len(outcome.spare), 'ray')} unlike ours (line {lines}{more})."
+        count = counted(len(outcome.spare), "ray")
+        yield f"Not compared: {count} unlike ours (line {lines}{more})."

@@ -47,7 +47,13 @@ class Deck:
         with session.lock:
             step = self.bookmarks[index]
             self.index, session.opened = index % len(self.bookmarks), step.scene
-            fresh = {"compare": None, "kept_pin": None, "ray": None, "stepping": False}
+            fresh = {
+                "compare": None,
+                "quiz": None,
+                "kept_pin": None,
+                "ray": None,
+                "stepping": False,
+            }
             session.change(scene=step.scene, pin=step.pin, **step.look, **fresh)
 
     def step(self, by: int) -> None:

@@ -54,6 +54,13 @@ def full_passes(state: State, progress: Progress, cancel: threading.Event) -> It
         yield Pass(state, frame.rgb, exact=exact, frame=frame)
 
 
+def given_pass(state: State, rgb: Pixels) -> Pass:
+    """A picture from elsewhere, stretched to the state's size."""
+    (width, height), (rows, columns, _) = state.size, rgb.shape
+    picks = np.ix_(np.arange(height) * rows // height, np.arange(width) * columns // width)
+    return Pass(state, rgb if (rows, columns) == (height, width) else rgb[picks], exact=True)
+
+
 def wiped(left: Pass, right: Pass, state: State) -> Pass:
     """One picture of two, in the blocks of the coarser."""
     block = max(left.block, right.block)

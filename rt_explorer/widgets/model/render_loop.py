@@ -17,7 +17,7 @@ from typing import Protocol
 
 from rt_explorer.rendering.render import prepared, tracer_is_cached, warm_up
 from rt_explorer.rendering.workers import Cancelled
-from rt_explorer.widgets.model.passes import Pass, full_passes, rough_pass, wiped
+from rt_explorer.widgets.model.passes import Pass, full_passes, given_pass, rough_pass, wiped
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
 
@@ -90,6 +90,8 @@ class RenderLoop:
                 self._finished.append(passes[index])
 
     def _finished_pass(self, side: State) -> Pass | None:
+        if side.picture is not None:
+            return given_pass(side, side.picture)
         return next((done for done in self._finished if done.state.same_side(side)), None)
 
     def _first_pass(self, side: State, cancel: threading.Event) -> Pass:

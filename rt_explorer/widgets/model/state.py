@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-from rt_explorer.lecture.look import PLAIN_VIEW, Look
+from rt_explorer.coaching.quiz import Quiz
+from rt_explorer.lecture.look import PLAIN_VIEW, Look, Pixels
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.views import view_titles
 from rt_explorer.scene.scene import Scene
@@ -13,7 +14,7 @@ Pixel = tuple[int, int]
 Tool = Literal["orbit", "pan", "zoom", "move", "focus"]
 
 # What undo takes back. The rest of a state only says what is being looked at.
-UNDONE = "scene", "view", "mistakes", "upto", "compare"
+UNDONE = "scene", "view", "mistakes", "upto", "quiz", "compare", "wipe_labels"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,10 @@ class State:
     mistakes: tuple[str, ...] = ()
     upto: str | None = None
     """The last stage that is drawn; None for all."""
+    quiz: Quiz | None = None
+    """Its answer is one more mistake, kept out of `mistakes` so that nothing lists it."""
+    picture: Pixels | None = None
+    """For a state behind the wipe: shown there in place of the scene."""
     compare: "State | Literal['right'] | None" = None
     """What lies to the right of the wipe: another state, or this one without its mistakes."""
     wipe: float = 0.5
@@ -55,20 +60,26 @@ class State:
     @cached_property
     def drawn(self) -> Scene:
         """The scene that is traced: cut short at `upto`, and with the mistakes made."""
-        return Look(mistakes=self.mistakes, upto=self.upto).traced(self.scene)
+        hidden = (self.quiz.answer,) if self.quiz else ()
+        return Look(mistakes=(*self.mistakes, *hidden), upto=self.upto).traced(self.scene)
+
+    @property
+    def right(self) -> "State":
+        """The same, without any mistake."""
+        return replace(self, mistakes=(), quiz=None)
 
     @cached_property
     def other(self) -> "State | None":
         """The state behind the wipe, in this state's size."""
         if self.compare is None:
             return None
-        other = self.compare if isinstance(self.compare, State) else replace(self, mistakes=())
+        other = self.compare if isinstance(self.compare, State) else self.right
         return replace(other, scene=_resized(other.scene, *self.size), compare=None)
 
     def side_at(self, pixel: Pixel) -> "State":
-        """The state that this pixel of the picture shows."""
+        """The state that this pixel of the picture shows. A picture from elsewhere has no rays."""
         is_behind = pixel[0] >= round(self.wipe * self.scene.width)
-        return self.other if is_behind and self.other else self
+        return self.other if is_behind and self.other and self.other.picture is None else self
 
     @property
     def size(self) -> tuple[int, int]:
@@ -82,12 +93,16 @@ class State:
 
     def same_rays(self, other: "State") -> bool:
         # Scenes are compared by identity: looking through a mesh would cost more than tracing it.
-        same_course = (self.mistakes, self.upto) == (other.mistakes, other.upto)
+        same_course = (self.mistakes, self.upto, self.quiz) == (
+            other.mistakes,
+            other.upto,
+            other.quiz,
+        )
         return self.scene is other.scene and same_course
 
     def same_side(self, other: "State") -> bool:
         """Whether both draw the same, leaving the wipe aside."""
-        return self.same_rays(other) and self.view == other.view
+        return self.same_rays(other) and self.view == other.view and self.picture is other.picture
 
     def same_picture(self, other: "State") -> bool:
         return self.same_side(other) and (self.compare, self.wipe) == (other.compare, other.wipe)

@@ -1,0 +1,166 @@
+"""A student's own picture: what is wrong with it, and where to look."""
+
+import threading
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as ipw
+
+from rt_explorer.coaching.diagnosis.diagnose import diagnose
+from rt_explorer.coaching.diagnosis.page import difference
+from rt_explorer.coaching.diagnosis.result import Diagnosis
+from rt_explorer.coaching.mistakes import MISTAKES
+from rt_explorer.lecture.look import PLAIN_VIEW
+from rt_explorer.scene.conventions import Conventions
+from rt_explorer.scene.errors import SceneError
+from rt_explorer.widgets.file_cards import on_enter, typed_path
+from rt_explorer.widgets.model.passes import Pixels
+from rt_explorer.widgets.model.session import Session
+from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.model.worker import Worker
+from rt_explorer.widgets.panels.mistakes import StageSlider
+from rt_explorer.widgets.panels.panel import Panel
+from rt_explorer.widgets.parts import column, html, make, offer, on_change, put, row, set_visible
+
+UNASKED = (
+    "<div class='rt-hint'>Open the scene that your tracer drew, and give its picture here: PNG, PPM, BMP or JPEG. "
+    "If your tracer is half built, first say how far.</div>"
+)
+NOTHING = "Nothing"
+# The wipe starts this share of the width left of the pin, which then lies in her picture.
+ROOM_AROUND_PIN = 0.12
+
+
+class DiagnosisPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.found: Diagnosis | None = None
+        """The last picture's diagnosis."""
+        self._worker = Worker("rt-explorer diagnosis", session.report)
+        self._pictures: dict[str, Pixels] = {}
+        self._fitted: Conventions | None = None
+        self._stages = StageSlider(session)
+        self._name = make(ipw.Text, "rt-field", placeholder="or a file's path, and Enter")
+        self._upload = make(ipw.FileUpload, "rt-button", description="Upload")
+        self._behind = make(ipw.Dropdown, "rt-field", description="compare with")
+        self._mistaken = make(
+            ipw.Checkbox, "rt-switch", description="trace with these mistakes", indent=False
+        )
+        self._tools = column(
+            on_change(self._behind, self._show_behind), on_change(self._mistaken, self._trace_with)
+        )
+        self._report = html(UNASKED, "rt-about rt-report")
+        self.widget = column(
+            self._stages.widget,
+            row(on_change(self._upload, self._receive), on_enter(self._name, self._open)),
+            self._tools,
+            self._report,
+            classes="rt-diagnose",
+        )
+
+    def show(self, state: State) -> None:
+        self._stages.show(state)
+        set_visible(self._tools, self.found)
+        if self.found:
+            behind = state.compare.picture if isinstance(state.compare, State) else None
+            shown = next((name for name, rgb in self._pictures.items() if rgb is behind), NOTHING)
+            offer(self._behind, [*self._pictures, NOTHING], shown)
+            put(self._mistaken, value=state.mistakes == tuple(self.found.mistakes))
+            set_visible(self._mistaken, self.found.mistakes)
+
+    def close(self) -> None:
+        self._worker.cancel()
+        self._worker.wait()
+
+    def _receive(self, sent: Sequence[Any]) -> None:
+        if sent:
+            self._start(sent[0].name, bytes(sent[0].content))
+            put(self._upload, value=())
+
+    def _open(self) -> None:
+        if self._name.value.strip():
+            with self.session.reporting():
+                path = typed_path(self._name)
+                self._start(path.name, path)
+
+    def _start(self, name: str, picture: bytes | Path) -> None:
+        put(self._report, value=f"<p>Diagnosing {escape(name)}…</p>")
+        self._worker.submit(partial(self._diagnose, name, picture))
+
+    def _diagnose(self, name: str, picture: bytes | Path, cancel: threading.Event) -> None:
+        asked, opened = self.session.state, self.session.opened
+        scene = asked.scene
+        if scene.conventions == self._fitted:  # The last picture's choices do not bind this one.
+            scene = scene.replace(conventions=Conventions())
+        try:
+            found = diagnose(scene, picture, upto=asked.upto)
+        except SceneError as error:
+            problem = str(error) if name in str(error) else f"{name}: {error}"
+            put(self._report, value=f'<p class="rt-error">{escape(problem)}</p>')
+            return
+        if cancel.is_set():
+            return
+        if self.session.opened is not opened:
+            put(self._report, value=UNASKED)
+            return
+        hers = {"width": found.scene.width, "height": found.scene.height, "sampling.samples": 1}
+        scene = scene.update(hers | {f"conventions.{k}": v for k, v in found.choices.items()})
+        pictures = {"Yours": found.picture, "The difference": difference(found)}
+        if found.findings:
+            pictures["Ours, with the findings"] = found.mistaken_picture
+        wipe = max(found.pixel[0] / scene.width - ROOM_AROUND_PIN, 0.02) if found.pixel else 0.5
+        with self.session.lock:
+            self.found, self._pictures = found, pictures
+            self._fitted = scene.conventions if found.choices else None
+            put(self._report, value=_report(name, found))
+            plain = {
+                "view": PLAIN_VIEW,
+                "mistakes": (),
+                "quiz": None,
+                "pin": None,
+                "kept_pin": None,
+            }
+            self.session.change(
+                scene=scene,
+                upto=asked.upto,
+                wipe=wipe,
+                compare=State(scene, picture=found.picture),
+                wipe_labels=("ours", "yours"),
+                **plain,
+            )
+            if found.pixel:
+                self.session.pick(*found.pixel)
+
+    def _show_behind(self, name: str) -> None:
+        scene, rgb = self.session.state.scene, self._pictures.get(name)
+        behind = None if rgb is None else State(scene, picture=rgb)
+        self.session.change(compare=behind, wipe_labels=("ours", name.lower()))
+
+    def _trace_with(self, on: bool) -> None:
+        mistakes = self.found.mistakes if self.found and on else ()
+        self.session.change(mistakes=tuple(mistakes), quiz=None)
+
+
+def _report(name: str, found: Diagnosis) -> str:
+    def paragraph(text: str, classes: str = "") -> str:
+        return f'<div class="{classes}">{escape(text)}</div>' if text else ""
+
+    level = "rt-info" if found.matches else "rt-warning"
+    parts = [f'<p class="{level}"><b>{escape(name)}</b><br>{escape(found.verdict)}</p>']
+    parts += map(paragraph, found.notes)
+    for each in found.findings:
+        known = MISTAKES.get(each.id)
+        parts.append(f"<div><b>{escape(each.title)}.</b></div>")
+        parts += [
+            paragraph(f"{known.why} {known.mend}" if known else ""),
+            paragraph(each.proof, "rt-hint"),
+        ]
+    parts += [paragraph(found.remainder), paragraph(found.advice)]
+    if not found.matches:
+        parts.append(
+            paragraph("In the difference, blue is accounted for and orange is not.", "rt-hint")
+        )
+    return "".join(parts)
