@@ -27,6 +27,7 @@ from rt_explorer.rendering.workers import (
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Triangle
 from rt_explorer.tracer import rays
+from rt_explorer.tracer.lanes import WIDTH
 from rt_explorer.tracer.machine.caching import cache_folder, is_cached
 from rt_explorer.tracer.output import to_level
 from rt_explorer.tracer.picture import TILE_HEIGHT, trace_tiles
@@ -125,9 +126,10 @@ def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDA
 def to_bytes(scene: Scene, linear: Any) -> NDArray[np.uint8]:
     """Colors as the tracer would write them: clamped, with the scene's gamma and rounding."""
     values: Any = np.asarray(linear, np.float32)
+    packets = np.pad(values.ravel(), (0, -values.size % WIDTH)).reshape(-1, WIDTH)
     with np.errstate(all="ignore"):
-        levels = to_level(pack_rules(scene)[0], values.reshape(-1, 1))
-    return np.asarray(levels)[:, 0].reshape(values.shape).astype(np.uint8)
+        levels = np.asarray(to_level(pack_rules(scene)[0], packets))
+    return levels.ravel()[: values.size].reshape(values.shape).astype(np.uint8)
 
 
 def in_channel_order(scene: Scene, colors: NDArray[Any]) -> NDArray[Any]:

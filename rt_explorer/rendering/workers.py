@@ -90,7 +90,7 @@ def new_workspace(
         depths * _RAY_WORDS,
         depths * LIST_LENGTH * WIDTH,
         _SHADER_WORDS,
-        _TEST_WORDS,
+        2 * _TEST_WORDS,
     ]
     memory, ends = table(WORD, sum(sizes)), np.cumsum(sizes).tolist()
     cells, waiting, media, shader, tests = (

@@ -17,9 +17,10 @@ from rt_explorer.tracer.lanes import (
 from rt_explorer.tracer.tables import FLOAT, INT, Record, Table, record
 
 BINS = 16
-LARGEST_LEAF = 2
+LARGEST_LEAF = 3
 
-ITEM = record(low=(FLOAT, 3), shape_number=INT, high=(FLOAT, 3), unused=INT)
+# The box around one shape.
+ITEM = record(low=(FLOAT, 3), shape_number=INT, high=(FLOAT, 3))
 # A run of items, and the box around them.
 RUN = record(low=(FLOAT, 3), start=INT, high=(FLOAT, 3), length=INT)
 
@@ -77,8 +78,8 @@ def divide(builder: Builder, run: Record) -> int:
     for made in range(1, WIDTH):
         costliest, highest = 0, -1.0
         for index in range(made):
-            if children[index].length > 1 and area(children[index]) > highest:
-                costliest, highest = index, area(children[index])
+            if children[index].length > 1 and cost_of(children[index]) > highest:
+                costliest, highest = index, cost_of(children[index])
         split(builder, children[costliest], children[made])
     return WIDTH
 
@@ -141,7 +142,7 @@ def cheapest_cut(builder: Builder, bin_count: int) -> tuple[int, int]:
             grow(left, bins[cut - 1], bins[cut - 1].length)
             right = sweep[cut]
             if left.length > 0 and right.length > 0:
-                cost = area(left) * left.length + area(right) * right.length
+                cost = cost_of(left) + cost_of(right)
                 if cost < best_cost:
                     best_axis, best_cut, best_cost = axis, cut, cost
     return best_axis, best_cut
@@ -161,9 +162,9 @@ def bin_of(item: Record, run: Record, axis: int, scale: float, bin_count: int) -
 
 
 @kernel
-def area(run: Record) -> float:
+def cost_of(run: Record) -> float:
     x, y, z = run.high[0] - run.low[0], run.high[1] - run.low[1], run.high[2] - run.low[2]
-    return float(x * y + y * z + z * x)
+    return float((x * y + y * z + z * x) * run.length)
 
 
 @kernel

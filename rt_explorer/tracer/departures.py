@@ -18,7 +18,18 @@ from rt_explorer.tracer.lanes import (
     subroutine,
     where,
 )
-from rt_explorer.tracer.rays import EYE, FAR, MISS, Contact, Hit, Incidence, Incoming, Ray, Segment
+from rt_explorer.tracer.rays import (
+    EYE,
+    FAR,
+    MISS,
+    Contact,
+    Hit,
+    Incidence,
+    Incoming,
+    Meeting,
+    Ray,
+    Segment,
+)
 from rt_explorer.tracer.tables import (
     DIRECTIONAL,
     FORWARD,
@@ -188,11 +199,18 @@ def mirrored_by(terms: Record, direction: Vec3, normal: Vec3) -> Vec3:
 
 
 @kernel
-def bounces_from(rules: Record, direction: Vec3, incidence: Incidence) -> tuple[Vec3, Vec3]:
-    """The side that the refracted ray starts on, and the way that the reflected one goes."""
-    departures = rules.departures
-    onward = direction * where(incidence.entering, 1, departures.exit_offset)
-    return onward, mirrored_by(departures.reflection_terms, direction, incidence.normal)
+def far_side(rules: Record, at: Meeting) -> Vec3:
+    """Points to the side that the refracted ray starts on."""
+    if rarely(rules.departures.at_bounces):
+        return at.ray.direction * where(at.incidence.entering, 1, rules.departures.exit_offset)
+    return at.ray.direction
+
+
+@kernel
+def reflected_way(rules: Record, at: Meeting) -> Vec3:
+    if rarely(rules.departures.at_bounces):
+        return mirrored_by(rules.departures.reflection_terms, at.ray.direction, at.incidence.normal)
+    return at.incidence.mirrored
 
 
 @kernel
@@ -205,15 +223,10 @@ def at_exit(rules: Record, incidence: Incidence, ratio: Floats) -> tuple[Vec3, F
 
 @subroutine
 def as_lit(
-    rules: Record,
-    light: Record,
-    ray: Ray,
-    hit: Hit,
-    incidence: Incidence,
-    incoming: Incoming,
-    visible: Vec3,
+    rules: Record, light: Record, at: Meeting, incoming: Incoming, visible: Vec3
 ) -> tuple[Floats, Floats, Vec3]:
     """The cosines of the diffuse term and of the highlight, and the light's visible share."""
+    ray, hit, incidence = at.ray, at.hit, at.incidence
     departures, normal = rules.departures, incidence.normal
     whole = incoming.toward * (
         floats(light.length) if light.kind == DIRECTIONAL else incoming.distance

@@ -8,8 +8,7 @@ from rt_explorer.tracer.lanes import (
     sqrt,
     subroutine,
 )
-from rt_explorer.tracer.log import Sample
-from rt_explorer.tracer.rays import FAR, Incoming
+from rt_explorer.tracer.rays import FAR, Incoming, Sample
 from rt_explorer.tracer.sampling import LIGHT_STRIDES, even_point, on_disc, pixel_key
 from rt_explorer.tracer.tables import DIRECTIONAL, RECTANGLE, SPOT, Record
 from rt_explorer.tracer.vector import dot, tangents, unit, vec

@@ -28,6 +28,7 @@ from rt_explorer.tracer.rays import (
     Incoming,
     Quadratic,
     Ray,
+    Sample,
     Shares,
     Surface,
 )
@@ -42,16 +43,6 @@ class Tests(NamedTuple):
 
     boxes: Ints
     shapes: Ints
-
-
-class Sample(NamedTuple):
-    """Which sample of which pixel."""
-
-    x: Ints
-    y: Ints
-    number: int
-    image_x: Floats
-    image_y: Floats
 
 
 class Working(NamedTuple):
@@ -142,17 +133,18 @@ def write(work: Workspace, book: Table, which: int, row: Any) -> None:
 
 
 @kernel
-def count_tests(work: Workspace, lanes: Mask, boxes: int, shapes: int) -> None:
-    so_far = load_tuple(work.log.tests, 0, Tests)
+def count_tests(work: Workspace, shadow: bool, lanes: Mask, boxes: int, shapes: int) -> None:
+    so_far = take_tests(work, shadow)
     more = Tests(so_far.boxes + boxes, so_far.shapes + shapes)
-    store(work.log.tests, 0, where(lanes, more, so_far), WIDTH)
+    store(work.log.tests, shadow * field_count(more) * WIDTH, where(lanes, more, so_far), WIDTH)
 
 
 @kernel
-def take_tests(work: Workspace) -> Tests:
+def take_tests(work: Workspace, shadow: bool) -> Tests:
     """The tests counted since the last call."""
-    counted = load_tuple(work.log.tests, 0, Tests)
-    store(work.log.tests, 0, zeros(Tests), WIDTH)
+    at = shadow * field_count(zeros(Tests)) * WIDTH
+    counted = load_tuple(work.log.tests, at, Tests)
+    store(work.log.tests, at, zeros(Tests), WIDTH)
     return counted
 
 

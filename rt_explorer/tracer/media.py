@@ -25,7 +25,7 @@ from rt_explorer.tracer.lanes import (
     where,
     zeros,
 )
-from rt_explorer.tracer.rays import Contact, Ray, Surface
+from rt_explorer.tracer.rays import Meeting, Ray
 from rt_explorer.tracer.tables import AGAINST_AIR, MOST_MEDIA, NESTED, World
 from rt_explorer.tracer.vector import gray, vec
 from rt_explorer.tracer.workspace import TOO_MANY_MEDIA, Workspace
@@ -88,15 +88,10 @@ def optics_of(world: World, solids: Ints, lanes: Mask) -> tuple[Floats, Vec3]:
 
 @kernel
 def indices_across(
-    world: World,
-    work: Workspace,
-    ray: Ray,
-    contact: Contact,
-    surface: Surface,
-    entering: Mask,
-    lanes: Mask,
+    world: World, work: Workspace, at: Meeting, lanes: Mask
 ) -> tuple[Floats, Floats, Ints]:
     """The index before the surface and after it, and the solid after it."""
+    ray, contact, surface, entering = at.ray, at.contact, at.surface, at.incidence.entering
     rule = world.settings[0].media
     if rule == NESTED:
         beyond, unmatched = cross_into(work, ray, contact.solid, entering, lanes)

@@ -6,7 +6,7 @@ from rt_explorer.tracer.lanes import (
     entry_point,
     kernel,
 )
-from rt_explorer.tracer.slabs import PADDING
+from rt_explorer.tracer.slabs import CLOSE_PADDING
 from rt_explorer.tracer.tables import Record, Table
 
 Triple = tuple[float, float, float]
@@ -52,11 +52,11 @@ def enclose(box: Record, corners: Table) -> None:
             value = corners[corner, axis]
             low, high = value if value < low else low, value if value > high else high
         box.low[axis], box.high[axis] = low, high
-        size = high if high > size else size
-        size = -low if -low > size else size
+        size = high - low if high - low > size else size
     for axis in range(3):
-        box.low[axis] -= size * PADDING
-        box.high[axis] += size * PADDING
+        low, high = box.low[axis], box.high[axis]
+        pad = ((high if high > -low else -low) + (size if high > low else 0)) * CLOSE_PADDING
+        box.low[axis], box.high[axis] = low - pad, high + pad
 
 
 @entry_point

@@ -16,9 +16,9 @@ from rt_explorer.tracer.lanes import (
     take_ticket,
     zeros,
 )
-from rt_explorer.tracer.log import Sample
 from rt_explorer.tracer.media import start_media
 from rt_explorer.tracer.output import to_levels
+from rt_explorer.tracer.rays import Sample
 from rt_explorer.tracer.sampling import within_pixel
 from rt_explorer.tracer.tables import Table, World
 from rt_explorer.tracer.trace import trace

@@ -16,6 +16,16 @@ MISS = -1
 EYE, REFLECTION, REFRACTION, SHADOW = range(4)
 
 
+class Sample(NamedTuple):
+    """Which sample of which pixel."""
+
+    x: Ints
+    y: Ints
+    number: int
+    image_x: Floats
+    image_y: Floats
+
+
 class Ray(NamedTuple):
     origin: Vec3
     direction: Vec3
@@ -87,6 +97,17 @@ class Incidence(NamedTuple):
     facing: Vec3  # The normal, turned against the ray.
     normal: Vec3  # The N of the lighting formulas.
     mirrored: Vec3  # R
+
+
+class Meeting(NamedTuple):
+    """All that shading starts from."""
+
+    sample: Sample
+    ray: Ray
+    hit: Hit
+    contact: Contact
+    surface: Surface
+    incidence: Incidence
 
 
 class Incoming(NamedTuple):

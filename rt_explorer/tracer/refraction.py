@@ -16,7 +16,7 @@ from rt_explorer.tracer.lanes import (
     zeros,
 )
 from rt_explorer.tracer.media import indices_across
-from rt_explorer.tracer.rays import Bend, Contact, Incidence, Ray, Shares, Surface
+from rt_explorer.tracer.rays import Bend, Meeting, Shares, Surface
 from rt_explorer.tracer.tables import Record, World
 from rt_explorer.tracer.vector import dot, gray, largest
 from rt_explorer.tracer.workspace import Workspace
@@ -43,19 +43,12 @@ def fresnel(ratio: Floats, cos_before: Floats, cos_after: Floats) -> Floats:
 
 
 @kernel
-def bend_at(
-    world: World,
-    work: Workspace,
-    ray: Ray,
-    contact: Contact,
-    surface: Surface,
-    incidence: Incidence,
-) -> Bend:
+def bend_at(world: World, work: Workspace, at: Meeting) -> Bend:
+    ray, surface, incidence = at.ray, at.surface, at.incidence
     clear = incidence.hits & (largest(surface.transmit) > 0)
     if not any_of(clear):
         return zeros(Bend)
-    entering = incidence.entering
-    before, after, medium = indices_across(world, work, ray, contact, surface, entering, clear)
+    before, after, medium = indices_across(world, work, at, clear)
     ratio, cos_before = before / after, abs(dot(ray.direction, incidence.facing))
     normal = incidence.facing
     if rarely(world.settings[0].departures.at_bounces):

@@ -20,7 +20,7 @@ from rt_explorer.tracer.lanes import (
     subroutine,
     zeros,
 )
-from rt_explorer.tracer.rays import Contact, Hit, Surface
+from rt_explorer.tracer.rays import Meeting
 from rt_explorer.tracer.tables import World
 from rt_explorer.tracer.textures import spot_at
 from rt_explorer.tracer.vector import vec
@@ -43,17 +43,10 @@ class ShaderCall(NamedTuple):
 
 @subroutine
 def run_shaders(
-    world: World,
-    work: Workspace,
-    hit: Hit,
-    lanes: Mask,
-    contact: Contact,
-    surface: Surface,
-    normal: Vec3,
-    view: Vec3,
-    light: Vec3,
+    world: World, work: Workspace, at: Meeting, lanes: Mask, light: Vec3
 ) -> tuple[Mask, Vec3]:
     """The lanes whose material has a shader, and the color that it gives them."""
+    contact, surface = at.contact, at.surface
     shaded, color = everywhere(False), zeros(Vec3)
     while any_of(lanes):
         number = first_of(contact.material, lanes)
@@ -61,21 +54,14 @@ def run_shaders(
         lanes = lanes & ~same
         if material.shader == 0:
             continue
-        spot = spot_at(world, hit.shape, same, contact.point, contact.point, contact.outward, True)
+        spot = spot_at(
+            world, at.hit.shape, same, contact.point, contact.point, contact.outward, True
+        )
         point = contact.point + vec(world.settings[0].world_origin)
         call = ShaderCall(
-            color,
-            same,
-            point,
-            normal,
-            spot.u,
-            spot.v,
-            view,
-            light,
-            surface.diffuse,
-            surface.specular,
-            surface.shininess,
-        )
+            color, same, point, at.incidence.normal, spot.u, spot.v, -at.ray.direction, light,
+            surface.diffuse, surface.specular, surface.shininess,
+        )  # fmt: skip
         store(work.shader_buffer, 0, call, WIDTH)
         status = call_address(material.shader, work.shader_buffer, material.shader_parameters)
         if status != 0:

@@ -24,9 +24,12 @@ from rt_explorer.tracer.sphere import solve_sphere
 from rt_explorer.tracer.tables import Record
 from rt_explorer.tracer.vector import largest, sign, smallest
 
-# Rays and boxes are both fattened by this much of their coordinates: twice the rounding of any
-# test, so that no box hides a hit, and every accelerator gives the same picture.
+# Boxes are fattened by this much of their coordinates: more than the rounding of any test, so that
+# no box hides a hit, and every accelerator gives the same picture.
 PADDING = 2.0**-20
+# Rays and triangles take half of it, axis by axis. That is less than a new ray's offset, so a ray
+# that leaves a floor is already outside the floor's box.
+CLOSE_PADDING = PADDING / 2
 
 
 class Slabs(NamedTuple):
@@ -46,6 +49,24 @@ class Sides(NamedTuple):
     z: Any
 
 
+class Beam(NamedTuple):
+    """Holds every ray of a packet. Its t counts from where the rays' segments start."""
+
+    slabs: Slabs
+    sides: Sides
+    length: Floats
+
+
+class Extremes(NamedTuple):
+    """The greatest of some numbers is minus the least of their negatives."""
+
+    minus_start: Vec3
+    start: Vec3
+    slowness: Vec3
+    minus_slowness: Vec3
+    minus_length: Floats
+
+
 @kernel
 def signs_of(direction: Vec3) -> Vec3:
     return Vec3(sign(direction.x), sign(direction.y), sign(direction.z))
@@ -55,20 +76,24 @@ def signs_of(direction: Vec3) -> Vec3:
 def ray_slabs(ray: Segment) -> Slabs:
     signs = signs_of(ray.direction)
     slope = signs / maximum(abs(ray.direction), 1 / FAR)
-    pad = signs * (largest(abs(ray.origin)) * PADDING)
+    pad = signs * abs(ray.origin) * CLOSE_PADDING
     return Slabs(slope, -(ray.origin + pad) * slope, slope, -(ray.origin - pad) * slope)
 
 
 @kernel
-def beam_slabs(ray: Segment, slabs: Slabs, lanes: Mask) -> Slabs:
+def beam_around(ray: Segment, slabs: Slabs, sides: Sides, lanes: Mask) -> Beam:
     """No ray enters a slab sooner than one that starts farthest ahead and moves fastest, and none
-    leaves later than one that starts farthest back and moves slowest. t counts from `ray.near`."""
-    signs = least(where(lanes, signs_of(ray.direction), 1))
-    start, steepness = (ray.origin + ray.direction * ray.near) * signs, abs(slabs.entry_slope)
-    pad = largest(abs(start)) * PADDING
-    ahead, back = -least(where(lanes, -start - pad, FAR)), least(where(lanes, start - pad, FAR))
-    fastest, slowest = least(where(lanes, steepness, FAR)), -least(where(lanes, -steepness, FAR))
-    return Slabs(fastest * signs, -ahead * fastest, slowest * signs, -back * slowest)
+    leaves later than one that starts farthest back and moves slowest."""
+    signs = Vec3(floats(1 - 2 * sides.x), floats(1 - 2 * sides.y), floats(1 - 2 * sides.z))
+    start, slowness = (ray.origin + ray.direction * ray.near) * signs, abs(slabs.entry_slope)
+    pad = abs(start) * CLOSE_PADDING
+    each = Extremes(-start - pad, start - pad, slowness, -slowness, ray.near - ray.far)
+    extreme = least(where(lanes, each, FAR))
+    fastest, slowest = extreme.slowness, -extreme.minus_slowness
+    beam = Slabs(
+        fastest * signs, extreme.minus_start * fastest, slowest * signs, -extreme.start * slowest
+    )
+    return Beam(beam, sides, -extreme.minus_length)
 
 
 @kernel
@@ -78,28 +103,19 @@ def span(slabs: Slabs, entry_planes: Vec3, exit_planes: Vec3) -> tuple[Floats, F
 
 
 @kernel
-def opposite(sides: Sides) -> Sides:
-    return Sides(sides.x ^ 1, sides.y ^ 1, sides.z ^ 1)
+def corners_of_child(node: Record, sides: Sides, child: int) -> tuple[Vec3, Vec3]:
+    """The corner where rays come into a box, and the one where they go out."""
+    (x, y, z), box = sides, node.planes[:, :, child]
+    near = Vec3(floats(box[x, 0]), floats(box[y, 1]), floats(box[z, 2]))
+    return near, Vec3(floats(box[x ^ 1, 0]), floats(box[y ^ 1, 1]), floats(box[z ^ 1, 2]))
 
 
 @kernel
-def planes_of_all(node: Record, sides: Sides) -> Vec3:
-    """One child in each lane."""
-    planes = node.planes
-    return Vec3(
-        load(planes[sides.x, 0], 0), load(planes[sides.y, 1], 0), load(planes[sides.z, 2], 0)
-    )
-
-
-@kernel
-def planes_of(node: Record, sides: Sides, child: int) -> Vec3:
-    """The same child in every lane."""
-    x, y, z = (
-        node.planes[sides.x, 0, child],
-        node.planes[sides.y, 1, child],
-        node.planes[sides.z, 2, child],
-    )
-    return Vec3(floats(x), floats(y), floats(z))
+def corners_of_all(node: Record, sides: Sides) -> tuple[Vec3, Vec3]:
+    """The same, with one child in each lane."""
+    (x, y, z), box = sides, node.planes
+    near = Vec3(load(box[x, 0], 0), load(box[y, 1], 0), load(box[z, 2], 0))
+    return near, Vec3(load(box[x ^ 1, 0], 0), load(box[y ^ 1, 1], 0), load(box[z ^ 1, 2], 0))
 
 
 @kernel

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+)
 from rt_explorer.tracer.tables import FLAG, INT, Table, record
 
 # Why a job stopped early.
@@ -23,6 +26,7 @@ JOB = record(
 )
 
 TALLY = record(
+    tree_sizes=(INT, WIDTH),  # Rays so far in each lane's tree.
     rays=("i8", 4),  # By kind.
     eye_hits="i8",
     # The log, which is off unless a ray tree or a view is wanted.
@@ -39,7 +43,7 @@ class Log(NamedTuple):
     lightings: Table
     crossings: Table
     steps: Table
-    tests: Table  # Boxes and shapes that each lane has tested since they were last logged.
+    tests: Table  # The cost of the current ray's search, and then of the shadow ray's.
 
 
 class Workspace(NamedTuple):

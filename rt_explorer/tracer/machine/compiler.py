@@ -13,6 +13,7 @@ import numba
 import numpy as np
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 
 import rt_explorer.tracer.machine.instructions  # noqa: F401  (teaches Numba about lanes)
@@ -59,9 +60,13 @@ def _register(function: Function, inline: bool) -> Function:
         flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
         typing, target = cpu_target.typing_context, cpu_target.target_context
         code = _KernelCode(target.codegen(), function.__name__)
-        result = compiler.compile_extra(
-            typing, target, function, argument_types, None, flags, {}, code
-        )
+        try:
+            result = compiler.compile_extra(
+                typing, target, function, argument_types, None, flags, {}, code
+            )
+        except NumbaError as error:
+            # Each caller would wrap one of Numba's own errors in the types of all its arguments.
+            raise TypeError(f"cannot compile {function.__name__}: {error}") from None
         if not inline:
             code.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
         return result

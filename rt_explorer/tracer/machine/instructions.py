@@ -5,7 +5,7 @@ No instruction carries a fast-math flag, so every processor computes the same bi
 
 import operator
 from collections.abc import Callable
-from itertools import count
+from itertools import count, zip_longest
 from typing import Any
 
 from llvmlite import ir
@@ -80,11 +80,23 @@ def _preferring(symbol: str) -> Callable[..., Any]:
     return lambda out, a, b: out.builder.select(_comparison(symbol)(out, a, b), a, b)
 
 
-def _least(out: Emitter, vector: Any) -> Any:
-    for step in range(WIDTH.bit_length() - 1):
-        partners = out.shuffle(vector, vector, [lane ^ (1 << step) for lane in range(WIDTH)])
-        vector = _preferring("<")(out, vector, partners)
-    return vector
+@define(ops.least, lambda values: values)
+def _least(out: Emitter, values: Typed) -> Any:
+    """Each round halves what is left of every field, so two fields can then share a register."""
+    vectors = [leaf.value for leaf in out.leaves(values)]
+    places = [(index, 0) for index in range(len(vectors))]
+    for bit in (WIDTH >> shift for shift in range(1, WIDTH.bit_length())):
+        kept = [lane + WIDTH if lane & bit else lane for lane in range(WIDTH)]
+        pairs = zip_longest(vectors[::2], vectors[1::2], fillvalue=vectors[-1])
+        vectors = [
+            _preferring("<")(
+                out, out.shuffle(a, b, kept), out.shuffle(a, b, [lane ^ bit for lane in kept])
+            )
+            for a, b in pairs
+        ]
+        places = [(index // 2, lane + index % 2 * bit) for index, lane in places]
+    spread = (out.shuffle(vectors[i], vectors[i], [lane] * WIDTH) for i, lane in places)
+    return out.build(out.result, lambda _: next(spread))
 
 
 _lanewise(operator.add, _instruction("fadd", "add"))
@@ -98,7 +110,14 @@ _lanewise(operator.xor, lambda out, a, b: out.builder.xor(a, b))
 _lanewise(operator.lshift, lambda out, a, b: out.builder.shl(a, b))
 _lanewise(operator.rshift, lambda out, a, b: out.builder.ashr(a, b))
 _lanewise(operator.invert, lambda out, a: out.builder.not_(a))
-for _name, _symbol in dict(lt="<", le="<=", gt=">", ge=">=", eq="==", ne="!=").items():
+for _name, _symbol in {
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "eq": "==",
+    "ne": "!=",
+}.items():
     _lanewise(getattr(operator, _name), _comparison(_symbol), lambda a, b: _common(a, b) and MASK)
 _lanewise(abs, _intrinsic("fabs"))
 _lanewise(ops.sqrt, _intrinsic("sqrt"))
@@ -106,7 +125,6 @@ _lanewise(ops.floor, _intrinsic("floor"))
 _lanewise(ops.multiply_add, _intrinsic("fmuladd"))
 _lanewise(ops.minimum, _preferring("<"))
 _lanewise(ops.maximum, _preferring(">"))
-_lanewise(ops.least, _least)
 _lanewise(ops.bits_of, lambda out, x: out.builder.bitcast(x, INT_VECTOR), INTS)
 _lanewise(ops.from_bits, lambda out, x: out.builder.bitcast(x, FLOAT_VECTOR), FLOATS)
 

@@ -127,10 +127,10 @@ def lane(values: Ints, number: int) -> int:
     return int(xp.asarray(values)[number])
 
 
-def least(values: Lanes) -> Lanes:
-    """The smallest value of any lane, in every lane."""
-    if isinstance(values, Vec3):
-        return Vec3(*map(least, values))
+def least(values: T) -> T:
+    """The smallest value of any lane, in every lane; field by field for NamedTuples."""
+    if isinstance(values, tuple):
+        return type(values)(*map(least, values))
     return xp.full_like(values, xp.min(values))
 
 
