@@ -128,7 +128,9 @@ def _describe_steps(steps: Table, placed: Sequence[Placed]) -> None:
 def _stay_round(placed: Sequence[Placed], linear: Array) -> NDArray[np.bool_]:
     """The spheres that are only moved, turned and scaled evenly."""
     squares = linear @ linear.mT
-    is_even = np.abs(squares / squares[:, :1, :1] - np.eye(3)).max(axis=(1, 2)) < 1e-12
+    is_even: NDArray[np.bool_] = (
+        np.abs(squares / squares[:, :1, :1] - np.eye(3)).max(axis=(1, 2)) < 1e-12
+    )
     return np.array([isinstance(each.shape, Sphere) for each in placed], bool) & is_even
 
 

@@ -126,7 +126,7 @@ def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDA
 def to_bytes(scene: Scene, linear: Any) -> NDArray[np.uint8]:
     """Colors as the tracer would write them: clamped, with the scene's gamma and rounding."""
     values: Any = np.asarray(linear, np.float32)
-    packets = np.pad(values.ravel(), (0, -values.size % WIDTH)).reshape(-1, WIDTH)
+    packets: Any = np.pad(values.ravel(), (0, -values.size % WIDTH)).reshape(-1, WIDTH)
     with np.errstate(all="ignore"):
         levels = np.asarray(to_level(pack_rules(scene)[0], packets))
     return levels.ravel()[: values.size].reshape(values.shape).astype(np.uint8)
@@ -155,6 +155,6 @@ def warm_up() -> None:
         if not tracer_is_cached():
             with suppress(OSError):  # With nowhere to keep a cache, there is nothing to wait for.
                 stack.enter_context(FileLock(cache_folder() / "compiling.lock"))
-        packed = pack(Scene(objects=[Triangle(a=(0, 0, -1), b=(1, 0, -1), c=(0, 1, -1))]))
+        packed = pack(Scene().replace(objects=[Triangle(a=(0, 0, -1), b=(1, 0, -1), c=(0, 1, -1))]))
         canvas = Canvas.of_size(1, 1)
         run_here(packed, canvas, new_workspace(packed, canvas, new_job(canvas, range(1))))

@@ -79,10 +79,10 @@ def fill_triangles(
     for number, mesh in meshes.items():
         normals = np.empty((0, 3)) if mesh.normals is None else mesh.normals
         uvs = np.empty((0, 2)) if mesh.uvs is None else mesh.uvs
-        arrays = map(_read_only, (mesh.vertices - origin, mesh.faces, normals, uvs))
-        copy_triangles(
-            *arrays, bool(mesh.is_mirrored), first_shapes[number], shapes, corners, boxes
-        )
+        vertices, faces = _read_only(mesh.vertices - origin), _read_only(mesh.faces)
+        normals, uvs = _read_only(normals), _read_only(uvs)
+        first, is_mirrored = int(first_shapes[number]), bool(mesh.is_mirrored)
+        copy_triangles(vertices, faces, normals, uvs, is_mirrored, first, shapes, corners, boxes)
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -5,7 +5,7 @@ area times the shapes in it, and the cheapest of a few evenly spaced splits on e
 A node is filled by splitting its costliest child again and again, until it has one for each lane.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rt_explorer.tracer.lanes import (
     WIDTH,
     entry_point,
     kernel,
+    unsigned,
 )
 from rt_explorer.tracer.tables import FLOAT, INT, Record, Table, record
 
@@ -98,7 +99,7 @@ def split(builder: Builder, run: Record, other: Record) -> None:
         for index in range(bin_count):
             clear(builder.bins[axis, index])
     for index in range(start, end):
-        item = items[np.uint64(index)]
+        item = items[unsigned(index)]
         for axis in range(3):
             grow(builder.bins[axis, bin_of(item, run, axis, scales[axis], bin_count)], item, 1)
 
@@ -107,8 +108,8 @@ def split(builder: Builder, run: Record, other: Record) -> None:
     if cut > 0:
         middle = start
         for index in range(start, end):
-            goes_left = bin_of(items[np.uint64(index)], run, axis, scales[axis], bin_count) < cut
-            swap(items[np.uint64(index)], items[np.uint64(middle)])
+            goes_left = bin_of(items[unsigned(index)], run, axis, scales[axis], bin_count) < cut
+            swap(items[unsigned(index)], items[unsigned(middle)])
             middle += goes_left
     clear(run)
     clear(other)
@@ -149,7 +150,7 @@ def cheapest_cut(builder: Builder, bin_count: int) -> tuple[int, int]:
 
 
 @kernel
-def bin_scale(run: Record, axis: int, bin_count: int) -> float:
+def bin_scale(run: Record, axis: int, bin_count: int) -> Any:
     extent = run.high[axis] - run.low[axis]
     return np.float32(bin_count) / extent if extent > 1e-30 else np.float32(0)
 
@@ -158,7 +159,7 @@ def bin_scale(run: Record, axis: int, bin_count: int) -> float:
 def bin_of(item: Record, run: Record, axis: int, scale: float, bin_count: int) -> int:
     middle = (item.low[axis] + item.high[axis]) * np.float32(0.5)
     index = int((middle - run.low[axis]) * scale)
-    return np.uint32(index if index < bin_count else bin_count - 1)
+    return unsigned(index if index < bin_count else bin_count - 1)
 
 
 @kernel

@@ -29,6 +29,7 @@ from rt_explorer.tracer.machine.operations import (
     store,
     store_pixels,
     take_ticket,
+    unsigned,
     where,
     zeros,
 )
@@ -40,5 +41,5 @@ __all__ = [
     "bits_of", "call_address", "count", "entry_point", "everywhere", "field_count", "first_of",
     "floats", "floor", "from_bits", "gather", "ints", "kernel", "lane", "lane_numbers", "least",
     "load", "load_tuple", "lowest_bit", "maximum", "minimum", "multiply_add", "rarely", "sqrt",
-    "store", "store_pixels", "subroutine", "take_ticket", "where", "zeros",
+    "store", "store_pixels", "subroutine", "take_ticket", "unsigned", "where", "zeros",
 ]  # fmt: skip

@@ -6,8 +6,6 @@ visits the cells that a packet's rays enter, nearest first, and skips those beyo
 
 from typing import NamedTuple
 
-import numpy as np
-
 from rt_explorer.tracer.lanes import (
     WIDTH,
     Floats,
@@ -30,6 +28,7 @@ from rt_explorer.tracer.lanes import (
     minimum,
     rarely,
     subroutine,
+    unsigned,
     where,
 )
 from rt_explorer.tracer.log import count_tests, log_step, take_tests
@@ -116,8 +115,8 @@ def search_tree(
     top = push_children(world, work, 0, 0, beam, lanes, search)
     while top > 0:
         top -= 1
-        cell = np.uint32(work.cells[np.uint64(top)])
-        node, child = world.nodes[np.uint32(cell // WIDTH)], np.uint32(cell % WIDTH)
+        cell = unsigned(work.cells[unsigned(top)])
+        node, child = world.nodes[unsigned(cell // WIDTH)], unsigned(cell % WIDTH)
         first, length = node.first[child], node.length[child]
 
         near_corner, far_corner = corners_of_child(node, sides, child)
@@ -128,14 +127,14 @@ def search_tree(
         if not any_of(inside):
             continue
         if search.logging:
-            log_step(work, search.shadow, np.int64(cell), MISS, enter, leave)
+            log_step(work, search.shadow, cell, MISS, enter, leave)
 
         if length == 0:
             top = push_children(world, work, top, first, beam, inside, search)
             continue
         for index in range(first, first + length):
-            number = world.references[np.uint32(index)]
-            t = hit_shape(world, world.shapes[np.uint32(number)], ray, shear, inside)
+            number = world.references[unsigned(index)]
+            t = hit_shape(world, world.shapes[unsigned(number)], ray, shear, inside)
             hit = nearer(world, work, hit, t, number, inside, search)
         if search.shadow and not any_of(lanes & (hit.t > BLOCKED)):
             break
@@ -150,7 +149,7 @@ def push_children(
 
     The nearest goes on top; but any blocker will do for a shadow ray, so it saves the sorting.
     """
-    node = world.nodes[np.uint32(number)]
+    node = world.nodes[unsigned(number)]
     if search.logging:
         children = count(load(node.planes[0, 0], 0) <= load(node.planes[1, 0], 0))
         count_tests(work, search.shadow, lanes, children, 0)
@@ -163,7 +162,7 @@ def push_children(
     while remaining:
         child = lowest_bit(remaining)
         farther = pushed if search.shadow else count(touched & (order > lane(order, child)))
-        work.cells[np.uint64(top + farther)] = number * WIDTH + child
+        work.cells[unsigned(top + farther)] = number * WIDTH + child
         remaining &= remaining - 1
         pushed += 1
     return top + pushed
@@ -176,10 +175,10 @@ def nearer(
     """Ties go to the earlier shape, so that the order of the search cannot show."""
     if search.logging:
         count_tests(work, search.shadow, lanes, 0, 1)
-        log_step(work, search.shadow, MISS, np.int64(number), t, t)
+        log_step(work, search.shadow, MISS, number, t, t)
     wins = lanes & ((t < hit.t) | ((t == hit.t) & (hit.shape > number)))
     # A ray tree names the nearest blocker, so there the search goes on.
     if search.shadow and not (search.logging and work.tally[0].detailed):
-        material = world.materials[np.uint32(world.shapes[np.uint32(number)].material)]
+        material = world.materials[unsigned(world.shapes[unsigned(number)].material)]
         t = floats(BLOCKED) if material.stops_shadow_rays else t
     return where(wins, Hit(t, ints(number)), hit)

@@ -185,6 +185,9 @@ define(ops.any_of, types.boolean)(lambda out, m: cgutils.is_not_null(out.builder
 define(ops.count, types.int64)(lambda out, mask: out.builder.ctpop(_as_set(out, mask)))
 
 
+define(ops.unsigned, types.uint32)(lambda out, index: out.cast(index, types.uint32))
+
+
 @define(ops.rarely, types.boolean)
 def _rarely(out: Emitter, condition: Typed) -> Any:
     truth = out.cast(condition, types.boolean)

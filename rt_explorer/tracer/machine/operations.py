@@ -56,7 +56,8 @@ def where(mask: Mask, chosen: Any, otherwise: Any) -> Any:
     """Lane by lane, and field by field for NamedTuples. Two plain numbers give floats."""
     if isinstance(chosen, tuple):
         others = otherwise if isinstance(otherwise, tuple) else [otherwise] * len(chosen)
-        return type(chosen)(*map(where, [mask] * len(chosen), chosen, others))
+        fields: list[Any] = [where(mask, *pair) for pair in zip(chosen, others, strict=True)]
+        return type(chosen)(*fields)
     dtype = next((each.dtype for each in (chosen, otherwise) if np.ndim(each)), np.float32)
     return xp.where(mask, chosen, otherwise).astype(dtype)
 
@@ -132,6 +133,11 @@ def least(values: T) -> T:
     if isinstance(values, tuple):
         return type(values)(*map(least, values))
     return xp.full_like(values, xp.min(values))
+
+
+def unsigned(index: int) -> int:
+    """Promises that an index is not negative, which saves a check for counting from the end."""
+    return int(index)
 
 
 def rarely(condition: bool) -> bool:

@@ -1,0 +1,64 @@
+"""Compiled code is kept, and a cache in any state costs only time."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rt_explorer
+
+# Compiles only the smallest entry point, from a copy of the package that the test may edit.
+PROGRAM = """
+import rt_explorer as rt
+from rt_explorer.rendering.stage import stage_of
+from rt_explorer.tracer.meshes import copy_triangles
+scene = rt.Scene(objects=[rt.Triangle(a=(0, 0, 0), b=(1, 0, 0), c=(0, 1, 0))])
+print(stage_of(scene).geometry.shapes["normal"][0, 2], len(copy_triangles.stats.cache_hits))
+"""
+COMPILED, LOADED = ["1.0", "0"], ["1.0", "1"]
+
+
+@pytest.fixture
+def install(tmp_path):
+    package = Path(rt_explorer.__file__).parent
+    shutil.copytree(package, tmp_path / "rt_explorer", ignore=shutil.ignore_patterns("__pycache__"))
+    return tmp_path
+
+
+def start(install, cache="cache"):
+    environment = {**os.environ, "RT_EXPLORER_CACHE": str(install / cache)}
+    command = [sys.executable, "-B", "-c", PROGRAM]
+    return subprocess.Popen(
+        command, cwd=install, env=environment, stdout=subprocess.PIPE, text=True
+    )
+
+
+def result(process):
+    return process.communicate()[0].split()
+
+
+def test_a_cache_survives_a_race_damage_and_an_upgrade(install):
+    before = sorted((install / "rt_explorer").rglob("*"))
+    racing = [start(install), start(install)]
+    assert [result(each)[0] for each in racing] == ["1.0", "1.0"]
+    assert result(start(install)) == LOADED
+    assert sorted((install / "rt_explorer").rglob("*")) == before, "wrote into the installation"
+
+    [saved] = (install / "cache").glob("*/copy_triangles-*")
+    damaged = bytearray(saved.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    saved.write_bytes(damaged)
+    assert result(start(install)) == COMPILED
+    assert result(start(install)) == LOADED
+
+    with (install / "rt_explorer/tracer/slabs.py").open("a") as another_file:
+        another_file.write("# A new release.\n")
+    assert result(start(install)) == COMPILED
+
+
+def test_the_tracer_works_with_nowhere_to_keep_a_cache(install):
+    (install / "file").touch()
+    assert result(start(install, cache="file/cache")) == COMPILED
