@@ -128,10 +128,10 @@ def _describe_steps(steps: Table, placed: Sequence[Placed]) -> None:
 def _stay_round(placed: Sequence[Placed], linear: Array) -> NDArray[np.bool_]:
     """The spheres that are only moved, turned and scaled evenly."""
     squares = linear @ linear.mT
-    is_even: NDArray[np.bool_] = (
-        np.abs(squares / squares[:, :1, :1] - np.eye(3)).max(axis=(1, 2)) < 1e-12
+    is_even = np.abs(squares / squares[:, :1, :1] - np.eye(3)).max(axis=(1, 2)) < 1e-12
+    return np.asarray(
+        is_even & np.array([isinstance(each.shape, Sphere) for each in placed], np.bool_)
     )
-    return np.array([isinstance(each.shape, Sphere) for each in placed], bool) & is_even
 
 
 def _describe_objects(
@@ -145,10 +145,8 @@ def _describe_objects(
     objects["own_size"] = np.linalg.norm(own, axis=1)
     objects["flat_axes"][np.isin(kinds, (tables.TRIANGLE, tables.PLANE, tables.BOX))] = 1
     objects["flat_axes"][kinds == tables.CONE, 1] = 1
-    rounding = np.where(
-        kinds == tables.SUPERELLIPSOID, SUPERELLIPSOID_ROUNDING, kinds > tables.PLANE
-    )
-    objects["rounding_size"] = rounding * np.linalg.norm(linear, axis=1).max(axis=1)
+    objects["rounding"] = kinds > tables.PLANE
+    objects["rounding"][kinds == tables.SUPERELLIPSOID] = SUPERELLIPSOID_ROUNDING
     objects["smooth"][list(meshes)] = [mesh.normals is not None for mesh in meshes.values()]
     objects["has_uv"][list(meshes)] = [mesh.uvs is not None for mesh in meshes.values()]
 

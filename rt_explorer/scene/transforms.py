@@ -124,7 +124,8 @@ Transform = Annotated[
 def compose(steps: Iterable[Step], start: Array = IDENTITY) -> Array:
     """Each step multiplies on the right, so the last one listed acts first."""
     for step in steps:
-        start = start @ step.matrix()
+        with np.errstate(all="ignore"):  # What overflows is refused when it is packed.
+            start = start @ step.matrix()
     return start
 
 

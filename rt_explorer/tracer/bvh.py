@@ -88,7 +88,7 @@ def divide(builder: Builder, run: Record) -> int:
 @kernel
 def split(builder: Builder, run: Record, other: Record) -> None:
     """Leaves one side in `run`, and puts the other in `other`."""
-    items, start, end = builder.items, np.int64(run.start), np.int64(run.start + run.length)
+    items, start, end = builder.items, run.start, run.start + run.length
     bin_count = BINS if run.length >= BINS else run.length + 1
     scales = (
         bin_scale(run, 0, bin_count),

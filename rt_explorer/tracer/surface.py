@@ -16,6 +16,7 @@ from rt_explorer.tracer.lanes import (
     kernel,
     maximum,
     rarely,
+    sqrt,
     where,
     zeros,
 )
@@ -23,7 +24,7 @@ from rt_explorer.tracer.rays import Contact, Hit, Surface
 from rt_explorer.tracer.shapes import normals_at
 from rt_explorer.tracer.tables import NONE, World
 from rt_explorer.tracer.textures import Spot, paint_color, spot_at
-from rt_explorer.tracer.vector import dot, largest, unit
+from rt_explorer.tracer.vector import dot, largest, unit, vec
 
 # Eight float32 steps: enough to clear rounding in the hit point, too little to skip a crease.
 SURFACE_OFFSET = 2.0**-20
@@ -37,16 +38,16 @@ def contact_at(world: World, origin: Vec3, direction: Vec3, hit: Hit, lanes: Mas
         number = first_of(hit.shape, lanes)
         item = world.objects[world.shapes[number].object]
         outward, normal = normals_at(world, number, point)
-        size, material, solid = floats(item.rounding_size), ints(item.material), ints(item.solid)
-        found = where(
-            hit.shape == number, Contact(point, outward, normal, size, material, solid), found
-        )
-        lanes = lanes & (hit.shape != number)
+        # Far from a large shape's center, its surface is as inexact as that distance is.
+        size = dot(abs(outward), abs(point - vec(item.center))) * item.rounding
+        contact = Contact(point, outward, normal, size, ints(item.material), ints(item.solid))
+        found, lanes = where(hit.shape == number, contact, found), lanes & (hit.shape != number)
 
-    outward = unit(found.outward)
+    shrink = 1 / sqrt(dot(found.outward, found.outward))
+    outward, size = found.outward * shrink, found.offset * shrink
     # The normals at a triangle's corners can cancel out.
     normal = where(dot(found.normal, found.normal) > 0, unit(found.normal), outward)
-    offset = maximum(maximum(largest(abs(point)), abs(hit.t)), found.offset) * SURFACE_OFFSET
+    offset = maximum(maximum(largest(abs(point)), abs(hit.t)), size) * SURFACE_OFFSET
     return Contact(point, outward, normal, offset, found.material, found.solid)
 
 
