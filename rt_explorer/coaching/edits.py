@@ -5,11 +5,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rt_explorer.coaching.survey import is_ball
+from rt_explorer.coaching.survey import has_area, is_ball
 from rt_explorer.rendering.triangles import shading_normals
 from rt_explorer.scene.fields import Array, triple
 from rt_explorer.scene.groups import Group
-from rt_explorer.scene.lights import Light
+from rt_explorer.scene.lights import Light, PlacedLight, PointLight
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Ellipsoid, Mesh, Object, Sphere, Triangle
@@ -67,6 +67,16 @@ def each_light(kind: type[Kind], change: Callable[[Kind], Light]) -> Edit:
     return lambda scene: scene.replace(
         lights=[change(each) if isinstance(each, kind) else each for each in scene.lights]
     )
+
+
+def as_points(scene: Scene) -> Scene:
+    """Each area light shines from its middle."""
+
+    def point(light: PlacedLight) -> Light:
+        fields = {name: getattr(light, name) for name in PointLight.model_fields}
+        return PointLight(**fields) if has_area(light) else light
+
+    return each_light(PlacedLight, point)(scene)
 
 
 def scaled_paint(paint: Any, gain: Any) -> Any:

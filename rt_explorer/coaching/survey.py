@@ -6,7 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rt_explorer.scene.groups import Group, Objects
-from rt_explorer.scene.lights import DirectionalLight, PlacedLight
+from rt_explorer.scene.lights import (
+    DirectionalLight,
+    Light,
+    PlacedLight,
+    RectangleLight,
+    SphereLight,
+)
 from rt_explorer.scene.materials import SHARE_ROUNDING
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Ellipsoid, Mesh, Object, Sphere, Triangle
@@ -51,6 +57,10 @@ class Survey(NamedTuple):
 
 def is_ball(shape: Object) -> bool:
     return type(shape) in (Sphere, Ellipsoid)
+
+
+def has_area(light: Light) -> bool:
+    return isinstance(light, RectangleLight | SphereLight)
 
 
 def _step_lists(objects: Objects, before: tuple[Step, ...] = ()) -> list[tuple[Step, ...]]:

@@ -5,12 +5,13 @@ crosses it, as pairs of t (NaN for none) and an outward normal.
 """
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 
 def dot(a, b):
-    return (a * b).sum(axis=-1)
+    return np.einsum("...i,...i", a, b)
 
 
 def unit(v):
@@ -44,7 +45,7 @@ def ellipsoid(center, radii, o, d):
 
 
 def plane(point, normal, o, d):
-    return dot(point - o, normal) / dot(d, normal), np.broadcast_to(normal, o.shape)
+    return (point - o) @ normal / (d @ normal), np.broadcast_to(normal, o.shape)
 
 
 def box(center, size, o, d):
@@ -80,13 +81,19 @@ def tube(shape, o, d):
     return crossings
 
 
+@cache
+def triangle_axes(a, b, c):
+    """The two vectors whose dot products with p − a are u and v, and then a normal."""
+    ab, ac = np.subtract(b, a), np.subtract(c, a)
+    across = np.cross(ab, ac)
+    return np.linalg.inv(np.column_stack([ab, ac, across]))
+
+
 def triangle(corners, corner_normals, o, d, mistakes):
-    a, b, c = corners
-    across = np.cross(b - a, c - a)
-    t, normals = plane(a, across, o, d)
-    p = o + t[:, None] * d - a
-    u = p @ np.cross(c - a, across) / dot(across, across)
-    v = p @ np.cross(across, b - a) / dot(across, across)
+    to_u, to_v, across = triangle_axes(*map(tuple, corners.tolist()))
+    t, normals = plane(corners[0], across, o, d)
+    p = o + t[:, None] * d - corners[0]
+    u, v = p @ to_u, p @ to_v
     inside = (u >= 0) & (v >= 0) & (u <= 1) & (v <= 1)
     if "barycentric-bounds" not in mistakes:
         inside &= u + v <= 1

@@ -1,5 +1,6 @@
 """Pictures of random scenes with known mistakes in them, drawn by the oracle."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,16 +30,22 @@ class Planted(NamedTuple):
     seed: int
 
 
+@lru_cache(maxsize=64)
 def course_scene(seed, size):
     return random_scene(seed, RULES[seed % len(RULES)], size, course=seed % 4 > 0)
+
+
+@lru_cache(maxsize=256)
+def picture_of(seed, size, mistakes):
+    return render(course_scene(seed, size), mistakes)
 
 
 def plant(mistakes, seeds, size, visible=VISIBLE):
     """The first of these scenes in which each mistake shows beside the others, or None."""
     for seed in seeds:
         scene = course_scene(seed, size)
-        picture = render(scene, mistakes)
-        lesser = (render(scene, set(mistakes) - {each}) for each in mistakes)
+        picture = picture_of(seed, size, frozenset(mistakes))
+        lesser = (picture_of(seed, size, frozenset(mistakes) - {each}) for each in mistakes)
         changed = (np.abs(picture.astype(int) - each).max(axis=2) > 2 for each in lesser)
         if picture.std(axis=(0, 1)).any() and all(each.mean() > visible for each in changed):
             return Planted(scene, picture, seed)

@@ -28,7 +28,6 @@ from rt_explorer.coaching.diagnosis.result import Diagnosis, Finding
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.coaching.stages import stage_named
 from rt_explorer.formats.loading import SceneLike, as_scene
-from rt_explorer.rendering.render import render
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.tuning import Tuning
 
@@ -61,7 +60,9 @@ def diagnose(
     given = as_scene(scene)
     rgb, jpeg = read(picture)
     height, width, _ = rgb.shape
-    hers = Picture(rgb, read_mask(mask, rgb), np.full((height, width), min(levels, 255), np.int16))
+    hers = Picture(
+        rgb, read_mask(mask, rgb), np.full((height, width), min(levels, 255), np.int16), jpeg
+    )
     right = given.update({"width": width, "height": height, "sampling.samples": 1})
     right = right.replace(tuning=Tuning())
     choices = open_choices(right)
@@ -74,10 +75,8 @@ def diagnose(
         notes.append(f"It is {width} × {height}, and was judged so; the scene asks for {size}.")
     if jpeg:
         # Her picture compresses without loss a second time, unless its blocks are moved.
-        moved = np.roll(compression_loss(np.roll(rgb, (3, 3), (0, 1)), jpeg), (-3, -3), (0, 1))
-        hers.tolerance[:] += np.maximum(
-            compression_loss(render(right, threads=threads).rgb, jpeg), moved
-        )
+        moved = compression_loss(np.roll(rgb, (3, 3), (0, 1)), jpeg)
+        hers.tolerance[:] += np.roll(moved, (-3, -3), (0, 1)) // 2 + 1
         notes.append("JPEG blurs edges, so more is allowed there. A PNG would be judged exactly.")
 
     allowance = allowance_at(width, height) if max_pixels is None else int(max_pixels)

@@ -8,9 +8,10 @@ from rt_explorer.coaching.diagnosis.acne import specks
 from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, without
 from rt_explorer.coaching.diagnosis.picture import color_count, distance
 from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
+from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.variants import Variant
 
-FEWEST_PIXELS = 4
+FEWEST_PIXELS, FEWEST_SPECKS = 4, 20
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def weigh(
         convincing = False
     elif variant.by_chance:
         speckled = specks(picture.rgb) & ~specks(old.rgb)
-        convincing = precision >= 0.25 and float(speckled[gained_at].mean()) >= 0.15
+        among = int(np.count_nonzero(speckled & gained_at))
+        convincing = precision >= 0.25 and among >= max(FEWEST_SPECKS, allowance / 2, gained / 50)
     elif len(telling) < 0.1 * gained:
         convincing = complete and precision >= 0.9
     elif precision >= (0.6 if complete else 0.8):
@@ -74,6 +76,16 @@ def weigh(
             and color_count(telling) >= 32
         )
     return Evidence(changed, confirmed, gained, lost, bool(convincing))
+
+
+def promising_part(probe: Probe, explanation: Explanation) -> Explanation:
+    """Drops what fails even on the probe, to save drawing whole pictures for it."""
+    for variant in explanation:
+        others = without(explanation, variant.id)
+        new, old = probe.wrong(explanation), probe.wrong(others)
+        if variant.id != ANTI_ALIASING and (old & ~new).sum() <= 3 * (new & ~old).sum():
+            return promising_part(probe, others)
+    return explanation
 
 
 def convincing_part(

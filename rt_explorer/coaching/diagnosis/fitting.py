@@ -13,28 +13,37 @@ from rt_explorer.coaching.diagnosis.explanation import (
 )
 from rt_explorer.coaching.diagnosis.knobs import Gain, gains, zoom
 from rt_explorer.coaching.diagnosis.probe import Probe
-from rt_explorer.coaching.diagnosis.search import PROGRESS, SOLVED
+from rt_explorer.coaching.diagnosis.search import SOLVED
 from rt_explorer.coaching.variants import Variant
 from rt_explorer.coaching.variants.light import shadow_start
 from rt_explorer.coaching.variants.viewing import pixel_shift
 from rt_explorer.scene.fields import Array
 
 MOST_GAINS = 3
+# A fit must leave no more than this part of the wrong pixels wrong.
+EXACTER = 0.9
 LARGEST_SHIFT = 3.0
 ZOOMS = np.log([1.005, 1.02, 1.06, 1.12, 1.2, 1.3, 1.42, 1.56, 1.75, 2, 2.4, 3])
 Values = tuple[float, ...]
 
 
-def fit(probe: Probe, start: Explanation) -> Explanation:
-    best = start
-    for fitter in _fit_shift, _fit_gains, _fit_shadow_start, _fit_zoom:
-        if probe.wrong(best).mean() < SOLVED:
+def fit(probe: Probe, best: Explanation) -> Explanation:
+    """Adds the fit that helps most, for as long as one does."""
+    fitters = [_fit_shift, fit_gains, _fit_shadow_start, _fit_zoom]
+    while fitters:
+        helpful = {}
+        for fitter in fitters:
+            fitted = fitter(probe, best)
+            if is_modest(fitted) and probe.cost(fitted) < probe.cost(best):
+                if probe.wrong(fitted).mean() < SOLVED:
+                    return fitted
+                # Nearer is not enough: a knob can always bring a wrong picture nearer.
+                if probe.wrong(fitted).sum() < EXACTER * probe.wrong(best).sum():
+                    helpful[fitted] = fitter
+        if not helpful:
             break
-        fitted = fitter(probe, best)
-        # Nearer is not enough: a knob can always bring a wrong picture nearer.
-        exact = probe.wrong(fitted).sum() < (1 - 2 * PROGRESS) * probe.wrong(best).sum()
-        if exact and is_modest(fitted):
-            best = min(best, fitted, key=probe.cost)
+        best = min(helpful, key=probe.cost)
+        fitters = [each for each in helpful.values() if each is not helpful[best]]
     return best
 
 
@@ -57,7 +66,7 @@ def _descend(
     for step in steps:
         for _ in range(4):
             best = min(map(tuple, (here + step * moves).round(5).tolist()), key=cost)
-            if cost(best) > (1 - PROGRESS) * cost(here):
+            if cost(best) > 0.995 * cost(here):
                 break
             here = best
         if probe.wrong(including(start, make(*here))).mean() < SOLVED:
@@ -98,7 +107,7 @@ def _fit_shadow_start(probe: Probe, start: Explanation) -> Explanation:
     return min(map(fitted, ("light", "normal")), key=probe.cost)
 
 
-def _fit_gains(probe: Probe, start: Explanation) -> Explanation:
+def fit_gains(probe: Probe, start: Explanation) -> Explanation:
     """Unclipped, the picture is about linear in the gains, so regression picks them."""
     knobs = gains(probe.scenes[()])
     for knob in knobs:

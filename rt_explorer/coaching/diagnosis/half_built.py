@@ -1,14 +1,19 @@
 """The right scene for a tracer that is not finished, where more than one picture is right."""
 
-import numpy as np
+from collections import Counter
+from itertools import permutations
+from typing import Any
 
-from rt_explorer.coaching.diagnosis.picture import Picture, color_count, distance
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_explorer.coaching.diagnosis.picture import Picture, color_codes, color_count, distance
 from rt_explorer.coaching.diagnosis.probe import some_of
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, objects_seen
 from rt_explorer.coaching.edits import each_material, scaled_paint
 from rt_explorer.coaching.stages import upto
-from rt_explorer.rendering.render import render
-from rt_explorer.scene.fields import triple
+from rt_explorer.rendering.render import render, to_bytes
+from rt_explorer.scene.fields import BLACK, triple
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import brightest
@@ -17,7 +22,7 @@ from rt_explorer.scene.textures import brightest
 def scene_so_far(scene: Scene, stage: str, picture: Picture) -> Scene:
     plain = upto(scene, stage)
     if stage == "silhouettes":
-        return _in_her_colors(plain, scene, picture)
+        return _flat_as_hers(plain, scene, picture)
     if stage == "glass" or scene.conventions.reflections == "added":
         return plain
 
@@ -44,28 +49,44 @@ def shows_silhouettes(scene: Scene, picture: Picture, allowance: int) -> bool:
     return bool(picture.differs(flat.rgb).sum() <= allowance)
 
 
-def _in_her_colors(flat: Scene, full: Scene, picture: Picture) -> Scene:
-    """Any flat colors will do, so each material takes the one that she has given it."""
-    seen = objects_seen(flat)
+def _flat_as_hers(flat: Scene, full: Scene, picture: Picture) -> Scene:
+    """Any flat colors will do, so the scene takes hers."""
     names = list(flat.materials)
-    shown = np.array([*(names.index(each.material) for each in flat.placed), -1])[seen]
+    shown = np.array([*(names.index(each.material) for each in flat.placed), -1])
+    shown = shown[objects_seen(flat)][picture.judged]
+    hers = color_codes(picture.rgb[picture.judged])
+    her_counts = Counter(dict(zip(*np.unique(hers, return_counts=True), strict=True)))
 
-    def her_color(number: int) -> tuple[float, float, float] | None:
-        pixels = picture.rgb[picture.judged & (shown == number)].astype(int)
-        if not len(pixels):
-            return None
-        colors, counts = np.unique(pixels @ [1 << 16, 1 << 8, 1], return_counts=True)
-        return triple((colors[counts.argmax()] >> np.array([16, 8, 0]) & 255) / 255)
+    def codes(colors: list[Any]) -> NDArray[np.int64]:
+        return color_codes(to_bytes(flat, np.array(colors)))
 
-    background = her_color(-1)
-    materials = dict(flat.materials)
-    for number, name in enumerate(names):
-        color, given = her_color(number), full.materials[name]
-        unlit = np.add(brightest(given.ambient), brightest(given.emission))
-        # An object in the background's color has not been drawn, unless that is its own color.
-        if color and (color != background or np.allclose(color, unlit, atol=1 / 255)):
-            materials[name] = materials[name].replace(emission=color)
+    def commonest(number: int, otherwise: int) -> int:
+        found, counts = np.unique(hers[shown == number], return_counts=True)
+        return int(found[counts.argmax()]) if len(found) else otherwise
+
+    # A palette has a color for each material, and last the background's.
+    sky = flat.background if isinstance(flat.background, tuple) else BLACK
+    own = codes([*(each.emission for each in flat.materials.values()), sky])
+    glows = (np.add(brightest(m.ambient), brightest(m.emission)) for m in full.materials.values())
+    unlit = codes([*glows, sky])
+    fitted = np.array([commonest(n, own[n]) for n in (*range(len(names)), -1)])
+    # An object in the background's color has not been drawn, unless that is its own color.
+    fitted[:-1] = np.where((fitted == fitted[-1]) & (unlit != fitted), own, fitted)[:-1]
+    two_tone = permutations([code for code, _ in her_counts.most_common(2)], 2)
+    palettes = [fitted, own, unlit, *(np.array([a] * len(names) + [b]) for a, b in two_tone)]
+    areas = np.bincount(shown % len(own), minlength=len(own))
+
+    def shared(palette: NDArray[np.int64]) -> int:
+        """By amounts of each color alone, since a mistake may have moved everything."""
+        return sum(min(areas[palette == code].sum(), her_counts[code]) for code in set(palette))
+
+    *colors, sky = map(triple, (max(palettes, key=shared)[:, None] >> [16, 8, 0] & 255) / 255)
+    materials = {
+        name: flat.materials[name].replace(emission=color)
+        for name, color in zip(names, colors, strict=True)
+    }
     rules = flat.conventions.replace(gamma=1, rounding="nearest")
+    background = sky if isinstance(flat.background, tuple) or len(her_counts) <= len(own) else None
     return flat.replace(
         materials=materials, background=background or flat.background, conventions=rules
     )

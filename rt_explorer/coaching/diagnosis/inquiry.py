@@ -3,9 +3,9 @@
 import numpy as np
 
 from rt_explorer.coaching.diagnosis.acne import specks
-from rt_explorer.coaching.diagnosis.evidence import convincing_part
+from rt_explorer.coaching.diagnosis.evidence import convincing_part, promising_part
 from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, including, without
-from rt_explorer.coaching.diagnosis.fitting import fit
+from rt_explorer.coaching.diagnosis.fitting import fit, fit_gains
 from rt_explorer.coaching.diagnosis.picture import around, distance
 from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
@@ -81,12 +81,18 @@ class Inquiry:
         return including(best, pixel_shift(*shift)) if any(shift) else best
 
     def _convincing(self, probe: Probe, guess: Explanation) -> Explanation:
-        found = convincing_part(self.predictions, guess, self.allowance)
+        def sifted(explanation: Explanation) -> Explanation:
+            promising = promising_part(probe, explanation)
+            return convincing_part(self.predictions, promising, self.allowance)
+
+        found = sifted(guess)
         if probe.wrong(found).mean() < SOLVED or self._is_enough(found):
             return found
-        # A true mistake may convince only once a gain or a shift is fitted beside it.
-        fitted = min((fit(probe, each) for each in dict.fromkeys([found, guess])), key=probe.cost)
-        return min(found, convincing_part(self.predictions, fitted, self.allowance), key=probe.cost)
+        found, unfitted = min(found, sifted(fit(probe, found)), key=probe.cost), found
+        if guess == unfitted or probe.wrong(found).mean() < SOLVED:
+            return found
+        # A true mistake may convince only once a gain is fitted beside it.
+        return min(found, sifted(fit_gains(probe, guess)), key=probe.cost)
 
     def _likeliest(self, probe: Probe, best: Explanation, variants: list[Variant]) -> Explanation:
         """Of the mistakes that draw the same picture, the commonest is named."""

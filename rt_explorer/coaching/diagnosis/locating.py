@@ -42,7 +42,9 @@ class Rest:
     """What those objects have in common, if anything."""
     brighter: float
     """The share of the wrong pixels that are too bright."""
-    other_scene: bool = False
+    outlines_kept: float
+    """The share of our clear outlines that her picture has too, beyond chance."""
+    other_scene: bool
 
 
 def locate(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> Rest:
@@ -52,25 +54,39 @@ def locate(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> Rest:
     for number, count in counts.items():
         objects[scene.placed[number].label if number >= 0 else BACKGROUND] += int(count)
     brighter = float((picture.rgb[wrong].sum(axis=1) > ours[wrong].sum(axis=1)).mean())
-    stage, term = _outline_fault(picture, ours, wrong, seen) or _term_fault(
-        picture, scene, ours, wrong, seen
-    )
+    borders = around(seen, np.maximum) != around(seen, np.minimum)
+    kept = _outlines_kept(picture, ours, borders)
+    fault = _outline_fault(picture, ours, wrong, seen, borders, kept)
+    stage, term = fault or _term_fault(picture, scene, ours, wrong, seen)
     kind = _common_kind(scene, seen, wrong)
-    return Rest(stage, term, dict(objects.most_common()), kind, brighter, stage is None)
+    return Rest(stage, term, dict(objects.most_common()), kind, brighter, kept, stage is None)
+
+
+def _outlines_kept(picture: Picture, ours: Bytes, borders: Mask) -> float:
+    our_steps, her_steps = contrast(ours), contrast(picture.rgb)
+    clear = picture.judged & borders & (our_steps >= CLEAR_EDGE)
+    if not clear.any():
+        return 1.0
+    dimmer = min(her_steps.max() / our_steps.max(), 1)
+    enough = np.maximum(dimmer * our_steps[clear] / 4, picture.tolerance[clear] + 1)
+    kept = (her_steps[clear] >= enough).mean()
+    elsewhere = np.roll(her_steps, np.floor_divide(borders.shape, 11), (0, 1))
+    by_chance = min((elsewhere[clear] >= enough).mean(), 0.9)
+    return float(max(kept - by_chance, 0) / (1 - by_chance))
 
 
 def _outline_fault(
-    picture: Picture, ours: Bytes, wrong: Mask, seen: NDArray[np.integer]
+    picture: Picture,
+    ours: Bytes,
+    wrong: Mask,
+    seen: NDArray[np.integer],
+    borders: Mask,
+    kept: float,
 ) -> tuple[str | None, str | None] | None:
-    borders = around(seen, np.maximum) != around(seen, np.minimum)
-    clear = picture.judged & borders & (contrast(ours) >= CLEAR_EDGE)
-    her_edges = contrast(picture.rgb) > picture.tolerance + 2
-    by_chance = her_edges[picture.judged].mean()
-    kept = her_edges[clear].mean() if clear.any() else 1.0
     on_background = wrong & (seen < 0) & ~borders
     # Wrong shading hides edges too, but never spills out of the silhouettes.
     contained = (seen < 0).mean() > 0.05 and on_background.sum() < wrong.sum() / 100
-    if kept < min(0.3 + 0.7 * by_chance, 0.75) and not contained:
+    if kept < 0.4 and not contained:
         return ("camera", "outline") if _same_colors(picture.rgb, ours) else (None, None)
 
     whole_background = on_background.sum() > MOST * (picture.judged & (seen < 0) & ~borders).sum()
@@ -81,7 +97,7 @@ def _outline_fault(
     if on_background.sum() > wrong.sum() / 20 and not whole_background:
         return "geometry", "outline"
     if borders[wrong].mean() > max(0.6, 3 * borders[seen >= 0].sum() / max((seen >= 0).sum(), 1)):
-        return ("camera" if wrong[clear].sum() > clear.sum() / 10 else "geometry"), "outline"
+        return ("camera" if wrong[borders].mean() > 0.1 else "geometry"), "outline"
     return None
 
 

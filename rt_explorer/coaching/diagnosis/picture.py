@@ -46,8 +46,13 @@ def contrast(rgb: Bytes) -> Levels:
     return distance(around(rgb, np.maximum), around(rgb, np.minimum))
 
 
+def color_codes(colors: Bytes) -> NDArray[np.int64]:
+    """0xRRGGBB"""
+    return colors.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1])
+
+
 def color_count(colors: Bytes) -> int:
-    return len(np.unique(colors.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1])))
+    return len(np.unique(color_codes(colors)))
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,12 @@ class Picture:
     tolerance: Levels
     """For each pixel, the levels by which it may differ."""
 
+    jpeg: dict[str, Any] | None = None
+    """The settings that compressed it."""
+
     def differs(self, rgb: Bytes) -> Mask:
-        return self.judged & (distance(self.rgb, rgb) > self.tolerance)
+        loss = compression_loss(rgb, self.jpeg) if self.jpeg else 0
+        return self.judged & (distance(self.rgb, rgb) > self.tolerance + loss)
 
 
 def read(given: PictureLike) -> tuple[Bytes, dict[str, Any] | None]:
@@ -117,4 +126,4 @@ def compression_loss(rgb: Bytes, settings: dict[str, Any]) -> Levels:
     Image.fromarray(rgb).save(file, "jpeg", **settings)
     loss = distance(read_picture(file), rgb)
     near, farther = around(loss, np.maximum), around(loss, np.maximum, JPEG_BLOCK // 4)
-    return np.asarray(np.maximum(near, farther // 2) + 1)
+    return np.asarray(np.maximum(near, farther // 2))

@@ -11,6 +11,8 @@ from rt_explorer.coaching.diagnosis.tracing import bytes_at
 # Half are drawn from the wrong pixels, so that a small fault counts; the other half from all of
 # them, so that an explanation which spoils right pixels pays for it.
 PROBE_PIXELS = 1024
+# Acne can darken a whole face, and so stand in for any lost light. Away from specks, that costs.
+SMOOTH_ACNE = 0.15
 
 
 def some_of(mask: Mask, count: int) -> NDArray[np.intp]:
@@ -34,10 +36,10 @@ class Probe:
         if explanation not in self._colors:
             scene = self.scenes[explanation]
             if (certain := certain_part(explanation)) != explanation:
-                # Acne could stand in for any lost light, so it is offered only among specks.
-                colors, at = self.colors(certain).copy(), self.speckled
-                x, y = self.x[at], self.y[at]
-                colors[at] = nearest_outcome(self.picture, scene, x, y, colors[at], LIKELY_OUTCOMES)
+                clean = self.colors(certain)
+                colors = nearest_outcome(
+                    self.picture, scene, self.x, self.y, clean, LIKELY_OUTCOMES
+                )
             else:
                 colors = bytes_at(scene, self.x, self.y)
             self._colors[explanation] = colors
@@ -57,6 +59,8 @@ class Probe:
         if explanation not in self._costs:
             gap = distance(self.colors(explanation), self.hers)
             misses = 0.4 * (gap > self.tolerance) + 0.6 * np.log1p(gap**2.0 / 4) / np.log(128**2)
+            by_chance = distance(self.colors(explanation), self.colors(certain_part(explanation)))
+            misses += SMOOTH_ACNE * ((by_chance > 0) & ~self.speckled)
             self._costs[explanation] = float(misses.mean()) + sum(v.doubt for v in explanation)
         return self._costs[explanation]
 

@@ -144,9 +144,10 @@ class Diagnosis:
         names = [f"{name} ({pixels:,})" for name, pixels in list(rest.objects.items())[:3]]
         more = f" and {len(rest.objects) - 3} more" if len(rest.objects) > 3 else ""
         kind = f"{rest.kind}: " if rest.kind else ""
+        right = _RIGHT_SO_FAR.get(rest.stage or "", "") if rest.outlines_kept > 0.85 else ""
         lean = {rest.brighter > 0.9: "too bright", rest.brighter < 0.1: "too dark"}.get(True)
         return (
-            f"{lead}{_RIGHT_SO_FAR.get(rest.stage or '', '')}The {count} lie {term}, "
+            f"{lead}{right}The {count} lie {term}, "
             f"on {kind}{', '.join(names)}{more}.{f' They are {lean}.' if lean else ''}"
         )
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, contrast, distance
 from rt_explorer.coaching.diagnosis.probe import some_of
-from rt_explorer.coaching.diagnosis.tracing import colors_around, colors_at
-from rt_explorer.coaching.edits import shifted
+from rt_explorer.coaching.diagnosis.tracing import bytes_at, colors_around, colors_at
+from rt_explorer.coaching.edits import as_points, shifted
+from rt_explorer.coaching.survey import has_area
 from rt_explorer.rendering.render import to_bytes
-from rt_explorer.scene.lights import RectangleLight, SphereLight
 from rt_explorer.scene.scene import Scene
 
 # An edge is worth measuring if it steps by this many levels.
@@ -24,8 +24,7 @@ QUARTERS = np.linspace(-1, 1, 9)
 
 def is_soft(scene: Scene) -> bool:
     """Whether even one ray through a pixel's middle has a random color."""
-    area_lights = (isinstance(light, RectangleLight | SphereLight) for light in scene.lights)
-    return scene.camera.aperture > 0 or any(area_lights)
+    return scene.camera.aperture > 0 or any(map(has_area, scene.lights))
 
 
 def pixel_filter(
@@ -73,6 +72,8 @@ def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float)
     """Our picture, moved toward hers as far as some choice of samples could move it."""
     low, high, nearest = ours.copy(), ours.copy(), ours.copy()
     doubtful = picture.differs(ours)
+    if is_soft(scene) and _has_hard_shadows(picture, scene, doubtful):
+        return ours
     if not is_soft(scene):
         doubtful &= np.maximum(contrast(ours), contrast(picture.rgb)) > picture.tolerance
     for side in 3, 7, 13, 25:
@@ -92,15 +93,22 @@ def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float)
     return nearest
 
 
+def _has_hard_shadows(picture: Picture, scene: Scene, doubtful: Mask) -> bool:
+    """The middle of a light is one choice of samples, but not one that gives soft shadows."""
+    y, x = np.divmod(some_of(doubtful, EDGE_PIXELS), scene.width)
+    if scene.camera.aperture or not len(x):
+        return False
+    gaps = distance(bytes_at(as_points(scene), x, y), picture.rgb[y, x])
+    return bool((gaps <= 1).mean() > 0.9)
+
+
 def _samples(
     scene: Scene, x: NDArray[np.intp], y: NDArray[np.intp], radius: float, side: int
 ) -> NDArray[np.float32]:
     """(pixels, side², 3): single rays, each with one place on the lens and on every light."""
     if not is_soft(scene):
         return colors_around(scene, x, y, radius, side).reshape(len(x), -1, 3)
-    single = [
-        light.replace(samples=1) if hasattr(light, "samples") else light for light in scene.lights
-    ]
+    single = [light.replace(samples=1) if has_area(light) else light for light in scene.lights]
     scene = scene.replace(lights=single)
     offsets = product(np.linspace(-radius, radius, side), repeat=2)
     return np.stack(

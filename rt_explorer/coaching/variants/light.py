@@ -5,7 +5,7 @@ from typing import Any
 
 from rt_explorer.coaching import edits
 from rt_explorer.coaching.edits import Edit, each_light, ruled, scaled, tuned
-from rt_explorer.coaching.survey import Survey
+from rt_explorer.coaching.survey import Survey, has_area
 from rt_explorer.coaching.variants.variant import RARE, Variant
 from rt_explorer.scene import limits
 from rt_explorer.scene.fields import WHITE
@@ -21,7 +21,7 @@ def shadow_start(along: str, distance: float) -> Variant:
     return Variant("shadow-offset-too-large", edit, how, values=(distance,))
 
 
-def shadows(_: Scene, has: Survey) -> Iterator[Variant]:
+def shadows(scene: Scene, has: Survey) -> Iterator[Variant]:
     if not has.shadows:
         return
     yield Variant("shadow-acne", tuned(shadow_offset=0), by_chance=True)
@@ -30,6 +30,8 @@ def shadows(_: Scene, has: Survey) -> Iterator[Variant]:
     if has.sun and has.lamp:
         yield Variant("no-shadows", tuned(directional_reach=0), "from directional lights")
         yield Variant("no-shadows", tuned(shadow_reach=0), "from point lights")
+    if any(map(has_area, scene.lights)):
+        yield Variant("hard-shadows", edits.as_points)
     if has.lamp:
         yield Variant("shadow-past-light", tuned(shadow_reach=1e9))
 

@@ -1,0 +1,85 @@
+"""A mistake, switched on, draws what a tracer with that mistake draws."""
+
+import numpy as np
+import pytest
+
+import rt_explorer as rt
+from rt_explorer.coaching.diagnosis.acne import specks
+from rt_explorer.coaching.variants import possible_variants
+from tests.oracle import tracer as oracle
+from tests.oracle.planting import PLANTABLE, course_scene, plant
+
+SIZE = 40, 30
+BY_CHANCE = "shadow-acne", "reflection-acne"
+
+
+def apart(first, second):
+    return int((np.abs(first.astype(int) - second).max(axis=2) > 2).sum())
+
+
+@pytest.mark.parametrize("name", [each for each in PLANTABLE if each not in BY_CHANCE])
+def test_one_variant_draws_the_oracles_mistaken_picture(name):
+    scene, picture, _ = plant([name], range(200), SIZE, visible=0.01)
+    variants = [each for each in possible_variants(scene) if each.id == name]
+    nearest = min(apart(rt.render(each.edit(scene)).rgb, picture) for each in variants)
+    assert nearest <= apart(rt.render(scene).rgb, picture) / 20
+
+
+@pytest.mark.parametrize("name", BY_CHANCE)
+def test_acne_is_speckled(name):
+    clean, spotted = (rt.render(rt.with_mistakes("default", ids), 160).rgb for ids in ([], [name]))
+    assert specks(spotted).sum() > specks(clean).sum() + 100
+
+
+@pytest.mark.parametrize("name", rt.MISTAKES)
+def test_every_mistake_in_the_catalogue_changes_some_picture(name):
+    scenes = (course_scene(seed, SIZE) for seed in range(200))
+    if name == "missing-gamma":
+        scenes = (each.set("conventions.gamma", 2.2) for each in scenes)
+    if name == "hard-shadows":
+        lamp = rt.SphereLight(position=(0, 4, 0), radius=1)
+        scenes = (each.replace(lights=[lamp]) for each in scenes)
+    assert any(
+        apart(rt.render(rt.with_mistakes(scene, [name])).rgb, rt.render(scene).rgb) > 3
+        for scene in scenes
+        if name in rt.applicable_mistakes(scene)
+    )
+
+
+def test_flips_and_swaps_only_move_the_bytes():
+    scene = course_scene(1, SIZE)
+    ids = ["flipped-vertically", "flipped-horizontally", "swapped-red-blue"]
+    right = oracle.render(scene)
+    assert apart(rt.render(rt.with_mistakes(scene, ids)).rgb, right[::-1, ::-1, ::-1]) <= 1
+
+
+def test_the_ray_tree_shows_the_mistaken_rays():
+    """A ball of radius 1, four units ahead, has its far side at t = 5."""
+    scene = rt.Scene(width=9, height=9, objects=[rt.Sphere(center=(0, 0, -4))])
+    assert rt.inspect(rt.with_mistakes(scene, "far-root-chosen"), 4, 4).root.t == pytest.approx(5)
+
+
+def test_a_scene_without_glass_has_no_glass_mistakes():
+    scene = rt.Scene(objects=[rt.Sphere(center=(0, 0, -4))], lights=[rt.DirectionalLight()])
+    stages = {rt.MISTAKES[name].stage for name in rt.applicable_mistakes(scene)}
+    assert stages == {"output", "camera", "geometry", "shadows", "shading"}
+    assert rt.with_mistakes(scene, ["black-tir"]) == scene
+
+
+def test_a_misspelt_mistake_gets_the_nearest_name():
+    with pytest.raises(rt.SceneError, match='did you mean "shadow-acne"'):
+        rt.with_mistakes("default", ["shadow-acme"])
+
+
+def test_stages_add_one_kind_of_ray_at_a_time():
+    def kinds(stage):
+        counts = rt.render(rt.upto("default", stage), 64).ray_counts
+        return [kind for kind in ("shadow", "reflection", "refraction") if counts[kind]]
+
+    assert [kinds(stage) for stage in rt.STAGES] == [
+        *[[]] * 3,
+        ["shadow"],
+        ["shadow", "reflection"],
+        ["shadow", "reflection", "refraction"],
+    ]
+    assert rt.upto("default", "glass") == rt.load("default")
