@@ -1,6 +1,6 @@
 """How often `rt.diagnose` is right, and how long it takes. Run it from the checkout:
 
-    python -m benchmarks.diagnosis singles pairs right
+    python -m benchmarks.diagnosis singles pairs right unknown
     python -m benchmarks.diagnosis students time --data FOLDER
 
 The planted pictures come from the float64 tracer in tests/oracle, which shares no code with ours.
@@ -70,6 +70,30 @@ def right(options):
     print(f"right pictures faulted: {faulted} of {options.count}")
 
 
+def unknown(options):
+    """Faults that are not in the catalogue, and so should be given none of its names."""
+    named = 0
+    for seed in range(options.seed, options.seed + options.count):
+        scene = course_scene(seed, SIZE)
+        light, name = scene.lights[0], scene.placed[seed % 3].material
+        where = "toward" if light.type_name == "directional" else "position"
+        faults = [
+            {f"lights.0.{where}": np.add(getattr(light, where), (0.5, 0.2, -0.4)).tolist()},
+            {"camera.position": np.add(scene.camera.position, (0.3, 0.2, 0)).tolist()},
+            {f"materials.{name}.diffuse": scene.materials[name].diffuse[::-1]},
+            {f"materials.{each}.ior": 1.9 for each in scene.materials},
+            {"objects": scene.objects[:2] + scene.objects[3:]},
+            {"objects.2.transform": ["S 1.2", *scene.objects[2].transform]},
+            {"camera.up": (0.4, 1, 0)},
+        ]
+        fault = faults[seed % len(faults)]
+        found = rt.diagnose(scene, oracle.render(scene.update(fault)))
+        if found.mistakes:
+            named += 1
+            print(f"  scene {seed}: {next(iter(fault))} gave {found!r}", flush=True)
+    print(f"given the name of a mistake: {named} of {options.count}")
+
+
 def timed(name, scene, picture):
     start = time.perf_counter()
     found = rt.diagnose(scene, picture)
@@ -103,7 +127,14 @@ def times(options):
         timed(f"{name}, nothing fits", scene, picture[..., [1, 2, 0]] // 2 + picture // 3)
 
 
-PARTS = {"singles": singles, "pairs": pairs, "right": right, "students": students, "time": times}
+PARTS = {
+    "singles": singles,
+    "pairs": pairs,
+    "right": right,
+    "unknown": unknown,
+    "students": students,
+    "time": times,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

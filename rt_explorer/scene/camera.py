@@ -1,7 +1,7 @@
 """Where the picture is taken from."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -21,6 +21,12 @@ from rt_explorer.scene.value import Value
 
 # Below this sine between the view and `up`, rounding decides which way is right.
 PARALLEL = 1e-9
+
+
+def _cross(a: Any, b: Any) -> Array:
+    """Every change to a scene comes here, and `np.cross` takes many times as long."""
+    (ax, ay, az), (bx, by, bz) = np.asarray(a).tolist(), np.asarray(b).tolist()
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 
 class Camera(Value):
@@ -51,7 +57,7 @@ class Camera(Value):
     def _has_a_frame(self) -> Self:
         if not (math.dist(self.look_at, self.position) ** 2):
             raise SceneError("the camera looks at its own position; move look_at")
-        if np.linalg.norm(np.cross(self.forward, unit(self.up))) < PARALLEL:
+        if np.linalg.norm(_cross(self.forward, unit(self.up))) < PARALLEL:
             raise SceneError("the camera looks along its up vector; choose another up")
         return self
 
@@ -62,8 +68,8 @@ class Camera(Value):
     def axes(self) -> tuple[Array, Array, Array]:
         """Unit vectors: right, up and forward."""
         forward = self.forward
-        right = unit(np.cross(forward, self.up))
-        return right, np.cross(right, forward), forward
+        right = unit(_cross(forward, self.up))
+        return right, _cross(right, forward), forward
 
     @property
     def sharp_distance(self) -> float:
