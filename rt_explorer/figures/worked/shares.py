@@ -11,6 +11,8 @@ from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.scene import Scene
 
 MOST_SHARES = 10
+# Less than this would be written as 0.0000.
+FAINTEST = 5e-5
 
 
 class Share(NamedTuple):
@@ -44,7 +46,7 @@ def _shares_at(scene: Scene, ray: Ray) -> Iterator[Share]:
 
 
 def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
-    """Largest first. Those past the `most` largest are summed into one."""
+    """Largest first. Those past the `most` largest, and any too faint to write, are summed into one."""
     found = [
         share
         for ray in tree.rays
@@ -53,7 +55,10 @@ def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
         if any(share.color)
     ]
     found.sort(key=lambda share: -sum(map(abs, share.color)))
-    if most is None or len(found) <= most + 1:
+    if most is None:
+        return found
+    most = min(most, sum(max(map(abs, share.color)) >= FAINTEST for share in found))
+    if most == len(found):
         return found
     rest = summed(share.color for share in found[most:])
     return [*found[:most], Share(counted(len(found) - most, "smaller share"), None, rest)]
