@@ -88,8 +88,8 @@ def main():
     parser.add_argument("--turn", type=float, default=0, help="move the camera round the scene")
     asked = parser.parse_args()
     print(
-        "| scene | rays | rays apart | mean color difference | ours, ms | Embree, ms | speed ÷ Embree's"
-        " | two threads ÷ one | POV-Ray, ms | Tachyon, ms |"
+        "| scene | rays | rays apart | mean color difference | ours, ms | Embree, ms"
+        " | speed ÷ Embree's | two threads ÷ one | POV-Ray, ms | Tachyon, ms |"
     )
     print("|---" + "|--:" * 9 + "|")
     ratios = []
@@ -103,8 +103,8 @@ def main():
         )
         ratios.append(embree / one)
         print(
-            f"| {name} | {rays:,} | {rays_apart:.2%} | {difference:.4f} | {1e3 * one:.0f} | {1e3 * embree:.0f}"
-            f" | {ratios[-1]:.2f} | {one / two:.2f} | {' | '.join(others)} |",
+            f"| {name} | {rays:,} | {rays_apart:.2%} | {difference:.4f} | {1e3 * one:.0f}"
+            f" | {1e3 * embree:.0f} | {ratios[-1]:.2f} | {one / two:.2f} | {' | '.join(others)} |",
             flush=True,
         )
     print(f"\nGeometric mean of the speed ratios: {geometric_mean(ratios):.2f}")

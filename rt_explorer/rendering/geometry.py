@@ -113,7 +113,7 @@ def _inverses(placed: Sequence[Placed], linear: Array) -> Array:
 def _refuse_out_of_reach(placed: Sequence[Placed], sizes: Array) -> None:
     for number in np.flatnonzero(~(sizes <= 2 * limits.MAGNITUDE))[:1]:
         raise SceneError(
-            f"is too large, too small or too far away; the limit is a factor of {limits.MAGNITUDE:g}",
+            f"is too large, too small or too far away; the limit is {limits.MAGNITUDE:g}",
             placed[number].path,
         )
 

@@ -132,7 +132,7 @@ class Bend(NamedTuple):
 
 
 class Shares(NamedTuple):
-    """color = own · phong + reflected · (the reflection's color) + refracted · (the refraction's)"""
+    """color = own · phong + reflected · reflection + refracted · refraction"""
 
     own: Vec3
     reflected: Vec3

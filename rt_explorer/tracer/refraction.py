@@ -62,7 +62,7 @@ def bend_at(world: World, work: Workspace, at: Meeting) -> Bend:
 
 @kernel
 def shares_of(rules: Record, surface: Surface, bend: Bend) -> Shares:
-    """What is neither mirrored nor transmitted is absorbed, and shows as the surface's own color."""
+    """What is neither mirrored nor transmitted is absorbed, and shows as the surface's color."""
     own = gray(floats(1))
     if rules.mixes:
         own = maximum(own - surface.mirror - surface.transmit, 0)
