@@ -6,10 +6,11 @@ from functools import partial
 import ipywidgets as ipw
 
 from rt_explorer.formats.loading import shipped_scenes
+from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.rendering.views import view_titles
 from rt_explorer.widgets.file_cards import Card, OpenCard, SaveCard
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.widgets.model.state import PLAIN_VIEW, State
+from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.parts import button, make, offer, on_change, put, row, set_visible
 
 TOOLS = {
