@@ -17,6 +17,7 @@ from typing import Protocol
 
 from rt_explorer.rendering.render import prepared, tracer_is_cached, warm_up
 from rt_explorer.rendering.workers import Cancelled
+from rt_explorer.widgets.model.memory import give_back_large_blocks
 from rt_explorer.widgets.model.passes import Pass, full_passes, given_pass, rough_pass, wiped
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
@@ -64,6 +65,7 @@ class RenderLoop:
     def _draw(self, state: State, cancel: threading.Event) -> None:
         if not self._loaded:
             self._display.waiting("Loading the tracer…" if tracer_is_cached() else COMPILING)
+            give_back_large_blocks()
             warm_up()
             self._loaded = True
         other = state.other
