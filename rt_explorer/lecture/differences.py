@@ -16,7 +16,8 @@ def changes_between(base: Scene, scene: Scene) -> dict[str, Any] | None:
     """Plain data by dotted path, for `base.update`. None where that cannot give `scene`."""
     changes: dict[str, Any] = {}
     for path, value in _differences(base, scene, ()):
-        if value is None or len(changes) == MOST_CHANGES:
+        # TOML cannot spell None, and a table of names would be read back as further paths.
+        if value is None or isinstance(value, Mapping) or len(changes) == MOST_CHANGES:
             return None
         changes[path] = to_data(value, None)
     try:

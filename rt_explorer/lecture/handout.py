@@ -2,10 +2,10 @@
 
 import base64
 import io
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
-from functools import cache, partial
+from itertools import count
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,6 +15,7 @@ from rt_explorer.coaching.mistakes import mistake
 from rt_explorer.figures.curve import usual_values
 from rt_explorer.figures.false_color import paint
 from rt_explorer.figures.overlay import Stroke, picture_strokes
+from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.panels import PANELS
 from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.view_figure import legend_html
@@ -27,6 +28,7 @@ from rt_explorer.lecture.look import PLAIN_VIEW, Pixels
 from rt_explorer.lecture.output import output_path, progress_bar
 from rt_explorer.lecture.sweeps import ORBIT, Sweep, sweep
 from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.views import view
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
@@ -63,6 +65,14 @@ class Stop(NamedTuple):
     rays: list[Rays]
 
 
+class Section(NamedTuple):
+    step: Bookmark
+    path: str
+    stops: list[Stop]
+    start: int
+    """The stop that is the bookmark's own scene, or else the first."""
+
+
 def handout(
     bookmarks: BookmarksLike,
     path: FilePath,
@@ -76,42 +86,45 @@ def handout(
     if not bookmarks:
         raise SceneError("there are no bookmarks to hand out")
     sweeps = [
-        sweep(step.scene, _varied(step), executor=executor, **step.look) for step in bookmarks
+        sweep(each.scene, _varied(each), executor=executor, **each.look) for each in bookmarks
     ]
-    panel = cache(lambda name: PANELS[name](size=FIGURE_SIZE, theme="light"))
-
-    def rays(step: Bookmark, scene: Scene) -> Iterator[Rays]:
-        for pixel in step.chosen_pixels:
-            tree = inspect(step.traced(scene), *step.pixel_in(scene, pixel))
-            figure = _figure_address(panel(step.figure).draw(tree).sheet.pixels())
-            size, strokes = (scene.width, scene.height), picture_strokes(tree)
-            yield Rays(headline(tree), figure, size, strokes, tree_text(tree), worked_html(tree))
-
-    with progress_bar(sum(map(len, sweeps)), progress) as advance_to:
-        done = 0
-
-        def stops(step: Bookmark, swept: Sweep) -> Iterator[Stop]:
-            nonlocal done
-            columns = swept.settings(), swept.scenes(), swept.pictures()
-            for setting, scene, picture in zip(*columns, strict=True):
-                address, is_small = _picture_address(picture), scene.width <= SMALL_PICTURE
-                yield Stop(
-                    label(setting), address, is_small, _legend(step, scene), list(rays(step, scene))
-                )
-                advance_to(done := done + 1)
-
-        sections = [
-            {"step": step, "sweep": swept, "start": _start(swept), "stops": partial(stops, step)}
+    with progress_bar(sum(map(len, sweeps)), progress) as advance_to, replacing(target) as draft:
+        done = count(1)
+        # The page is written as it is made, so only one section is in memory at a time.
+        sections = (
+            _section(step, swept, lambda: advance_to(next(done)))
             for step, swept in zip(bookmarks, sweeps, strict=True)
-        ]
+        )
         page = _templates.get_template("handout.html")
-        with (
-            replacing(target) as draft,
-            draft.open("w", encoding="utf-8", errors="replace") as file,
-        ):
-            file.writelines(
-                page.generate(title=bookmarks.title, sections=sections, mistake=mistake)
-            )
+        with draft.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(page.generate(bookmarks=bookmarks, sections=sections, mistake=mistake))
+
+
+def _section(step: Bookmark, swept: Sweep, advance: Callable[[], None]) -> Section:
+    panel = PANELS[step.figure](size=FIGURE_SIZE, theme="light")
+    stops, start = [], 0
+    for setting, scene, rgb in zip(swept.settings(), swept.scenes(), swept.pictures(), strict=True):
+        if scene == step.scene:
+            start = len(stops)
+        traced = step.traced(scene)
+        trees = (inspect(traced, *step.pixel_in(scene, pixel)) for pixel in step.chosen_pixels)
+        rays = [_rays(tree, panel) for tree in trees]
+        picture, legend = _picture_address(rgb), _legend(traced, step.view)
+        stops.append(Stop(label(setting), picture, scene.width <= SMALL_PICTURE, legend, rays))
+        advance()
+    return Section(step, next(iter(swept.axes)), stops, start)
+
+
+def _rays(tree: RayTree, panel: Panel) -> Rays:
+    figure = Image.fromarray(panel.draw(tree).sheet.pixels()).convert("RGB")
+    return Rays(
+        headline(tree),
+        _address(figure.quantize(128, Image.Quantize.FASTOCTREE), "png"),
+        (tree.scene.width, tree.scene.height),
+        picture_strokes(tree),
+        tree_text(tree),
+        worked_html(tree),
+    )
 
 
 def _varied(step: Bookmark) -> dict[str, Any]:
@@ -136,16 +149,9 @@ def _takes(step: Bookmark, path: str, value: Any) -> bool:
     return False
 
 
-def _start(swept: Sweep) -> int:
-    """The stop that is the bookmark's own scene, or else the first."""
-    return next((index for index, each in enumerate(swept.scenes()) if each == swept.scene), 0)
-
-
-def _legend(step: Bookmark, scene: Scene) -> str:
+def _legend(traced: Scene, name: str) -> str:
     """A view's scale is fitted to each picture, so every stop has its own."""
-    if step.view == PLAIN_VIEW:
-        return ""
-    return legend_html(paint(view(step.traced(scene), step.view)).legend)
+    return "" if name == PLAIN_VIEW else legend_html(paint(view(traced, name)).legend)
 
 
 def _picture_address(rgb: Pixels) -> str:
@@ -153,10 +159,6 @@ def _picture_address(rgb: Pixels) -> str:
     if rgb.shape[1] <= SMALL_PICTURE:
         return _address(Image.fromarray(rgb), "png")
     return _address(Image.fromarray(rgb), "jpeg", quality=90, subsampling=0)
-
-
-def _figure_address(pixels: Pixels) -> str:
-    return _address(Image.fromarray(pixels).quantize(128, Image.Quantize.FASTOCTREE), "png")
 
 
 def _address(image: Image.Image, kind: str, **options: Any) -> str:

@@ -1,0 +1,76 @@
+"""`rt-explorer present`, with the shipped demonstration."""
+
+import pytest
+from playwright.sync_api import expect
+
+import rt_explorer as rt
+from tests.browser.lab import LAPTOP, LAUNCHER, PATIENCE, Lab, serving
+
+pytestmark = pytest.mark.browser
+
+TRAP = "import pathlib; pathlib.Path(__file__).with_name('ran').touch()"
+
+
+@pytest.fixture(scope="module")
+def example():
+    return rt.load_bookmarks("spheres-to-glass")
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("presenting")
+    (folder / "voila.py").write_text(TRAP)
+    with serving([*LAUNCHER, "present", "spheres-to-glass"], folder) as running:
+        running.folder = folder
+        yield running
+
+
+@pytest.fixture(scope="module")
+def hall(browser, server):
+    with browser.new_context(viewport=LAPTOP) as context:
+        lab = Lab(context.new_page())
+        lab.page.goto(server.url())
+        yield lab
+
+
+def arrives_at(hall, step):
+    expect(hall.page.locator(".rt-title")).to_have_text(step.name, timeout=PATIENCE * 1000)
+    hall.wait_for_picture(step.render())
+
+
+def go_to(hall, example, index):
+    hall.page.locator(".rt-steps select").select_option(index=index)
+    arrives_at(hall, example[index])
+
+
+def test_a_clicker_steps_through_all_ten_with_no_code_and_no_scrolling(hall, example):
+    go_to(hall, example, 0)
+    for step in example[1:]:
+        hall.page.keyboard.press("PageDown")
+        arrives_at(hall, step)
+        box = hall.explorer().bounding_box()
+        assert box["y"] + box["height"] <= LAPTOP["height"]
+    assert hall.page.locator(".rt-picture").bounding_box()["width"] >= 800
+    assert "rt_explorer" not in hall.page.locator("body").inner_text()
+
+
+def test_the_clicker_still_works_after_a_click_on_the_picture_or_a_slider(hall, example):
+    go_to(hall, example, 2)
+    hall.click_pixel(400, 300)
+    hall.page.keyboard.press("PageDown")
+    arrives_at(hall, example[3])
+    hall.slider("shininess").locator(".noUi-handle").click()
+    hall.page.keyboard.press("PageUp")
+    arrives_at(hall, example[2])
+
+
+def test_the_page_asks_for_the_token(page, server):
+    page.goto(f"{server.address}/voila/render/presentation.ipynb")
+    assert "/login" in page.url
+
+
+def test_a_voila_py_in_the_folder_is_not_run(server, tmp_path):
+    (tmp_path / "voila.py").write_text(TRAP)
+    with serving(LAUNCHER, tmp_path):
+        assert not (tmp_path / "ran").exists()
+    assert not (server.folder / "ran").exists()
