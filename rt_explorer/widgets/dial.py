@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 import ipywidgets as ipw
 
@@ -14,11 +15,26 @@ from rt_explorer.widgets.parts import make, on_change, put
 ECHO = 1e-9
 
 
+class _ValueLast:
+    """A browser takes up a message's fields in order. Given a value before its new range, it
+    clamps that to the old range, and reports the result as if the user had chosen it."""
+
+    def get_state(self, *arguments: Any, **options: Any) -> dict[str, Any]:
+        state = super().get_state(*arguments, **options)  # type: ignore[misc]
+        return dict(sorted(state.items(), key=lambda field: field[0] == "value"))
+
+
+class _Slider(_ValueLast, ipw.FloatSlider): ...  # type: ignore[misc]
+
+
+class _LogSlider(_ValueLast, ipw.FloatLogSlider): ...  # type: ignore[misc]
+
+
 class Dial:
     """It has no steps, since the browser would snap a scene's own values to them."""
 
     def __init__(self, action: Callable[[float], None], log: bool = False) -> None:
-        self.widget = make(ipw.FloatLogSlider if log else ipw.FloatSlider, "rt-dial", step=None)
+        self.widget = make(_LogSlider if log else _Slider, "rt-dial", step=None)
         self._action, self._log = action, log
         self._value = math.nan
         self._subject: object = None

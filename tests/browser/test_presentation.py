@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import rt_explorer as rt
-from tests.browser.lab import LAPTOP, LAUNCHER, PATIENCE, Lab, serving
+from tests.browser.lab import LAPTOP, LAUNCHER, PATIENCE, Lab, serving, until
 
 pytestmark = pytest.mark.browser
 
@@ -62,6 +62,14 @@ def test_the_clicker_still_works_after_a_click_on_the_picture_or_a_slider(hall, 
     hall.slider("shininess").locator(".noUi-handle").click()
     hall.page.keyboard.press("PageUp")
     arrives_at(hall, example[2])
+
+
+def test_a_reload_starts_again_and_leaves_no_kernel_behind(hall, server, example):
+    go_to(hall, example, 1)
+    (old,) = server.kernels()
+    hall.page.reload()
+    arrives_at(hall, example[0])
+    until(lambda: old not in server.kernels(), "the old kernel to end")
 
 
 def test_the_page_asks_for_the_token(page, server):
