@@ -17,7 +17,10 @@ INTERRUPTED = 130
 
 
 def grade(
-    scenes: Annotated[Path, typer.Argument(metavar="SCENES", help="A folder of scenes.")],
+    scenes: Annotated[
+        list[Path],
+        typer.Argument(metavar="SCENES...", help="A folder of scenes, or the scenes themselves."),
+    ],
     students: Annotated[
         Path, typer.Argument(metavar="STUDENTS", help="A folder with a folder for each student.")
     ],
@@ -47,7 +50,7 @@ def grade(
     from rt_explorer.coaching.grading.run import grade as grade_class
     from rt_explorer.formats.reading import inside
 
-    named = read_scenes(scenes)
+    named = read_scenes(scenes[0] if scenes[0].is_dir() and len(scenes) == 1 else scenes)
     for name, scene in named.items():
         with inside(name):
             named[name] = options.open_scene(scene, settings, conventions, size=size)

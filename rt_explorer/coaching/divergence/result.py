@@ -97,7 +97,8 @@ class Divergence:
             return []
         if self.mistakes:
             named = (MISTAKES[name] for name in self.mistakes)
-            return [f"Your values fit {each.id}: {each.title}. {each.mend}" for each in named]
+            fits = [f"Your values fit {each.id}: {each.title}. {each.mend}" for each in named]
+            return fits + ["More fields, or another pixel, may tell these apart."] * (len(fits) > 1)
         at_camera = self.ray.kind == "eye" and self.field == "origin"
         topic = self.ray.kind if self.field == "direction" or at_camera else self.field
         return [_WHERE_TO_LOOK.get(str(topic), _WHERE_TO_LOOK["hit"])] * (topic != "extra")

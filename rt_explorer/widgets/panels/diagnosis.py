@@ -26,8 +26,8 @@ from rt_explorer.widgets.panels.panel import Panel
 from rt_explorer.widgets.parts import column, html, make, offer, on_change, put, row, set_visible
 
 UNASKED = (
-    "<div class='rt-hint'>Open the scene that your tracer drew, and give its picture here: PNG, PPM, BMP or JPEG. "
-    "If your tracer is half built, first say how far.</div>"
+    "<div class='rt-hint'>Open the scene that your tracer drew, and give its picture here: "
+    "PNG, PPM, BMP or JPEG. If your tracer is half built, first say how far.</div>"
 )
 NOTHING = "Nothing"
 # The wipe starts this share of the width left of the pin, which then lies in her picture.
