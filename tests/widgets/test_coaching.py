@@ -118,7 +118,7 @@ def test_the_quiz_keeps_the_score_of_first_answers(explorer):
     rest()
     named(explorer, rt.MISTAKES[explorer.session.state.quiz.answer].title).click()
     assert "1 of 2 right" in text_of(explorer)
-    named(explorer.open_panel("quiz").widget, "Stop").click()
+    named(explorer, "End").click()
     assert np.array_equal(on_screen(explorer), rt.render(explorer.scene).rgb)
 
 
@@ -156,9 +156,10 @@ def test_an_upload_is_diagnosed_at_its_own_size_and_its_pixel_is_pinned(explorer
     assert np.array_equal(on_screen(explorer), expected)
 
     assert explorer.tree.rgb == tuple(found.right_picture[found.pixel[::-1]])
-    named(explorer, "trace with these mistakes").value = True
+    named(explorer, "compare with").value = "With the findings"
     assert explorer.tree.rgb == pytest.approx(found.picture[found.pixel[::-1]].tolist(), abs=2)
 
+    named(explorer, "compare with").value = "Yours"
     explorer.session.edit({"width": 64})
     assert on_screen(explorer).shape == (96, 64, 3)
     explorer.scene = "probe-1-camera"

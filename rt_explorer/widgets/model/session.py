@@ -92,7 +92,7 @@ class Session:
             self.opened, self.file = opened, own_file(scene)
             # A scene from Python is most often this one, changed, so the pins stay for it.
             afresh: dict[str, Any] = {"pin": None, "kept_pin": None, "material": "", "light": 0}
-            if self.state.quiz or (self.state.other and self.state.other.picture is not None):
+            if self.state.quiz or isinstance(self.state.compare, State):
                 afresh |= {"quiz": None, "compare": None}
             self.change(scene=opened, **({} if scene is opened else afresh))
             self.notify(*notice)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -17,7 +18,6 @@ from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.file_cards import on_enter, typed_path
-from rt_explorer.widgets.model.passes import Pixels
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
@@ -40,36 +40,28 @@ class DiagnosisPanel(Panel):
         self.found: Diagnosis | None = None
         """The last picture's diagnosis."""
         self._worker = Worker("rt-explorer diagnosis", session.report)
-        self._pictures: dict[str, Pixels] = {}
+        self._sides: dict[str, State] = {}
         self._fitted: Conventions | None = None
         self._stages = StageSlider(session)
         self._name = make(ipw.Text, "rt-field", placeholder="or a file's path, and Enter")
         self._upload = make(ipw.FileUpload, "rt-button", description="Upload")
         self._behind = make(ipw.Dropdown, "rt-field", description="compare with")
-        self._mistaken = make(
-            ipw.Checkbox, "rt-switch", description="trace with these mistakes", indent=False
-        )
-        self._tools = column(
-            on_change(self._behind, self._show_behind), on_change(self._mistaken, self._trace_with)
-        )
+        on_change(self._behind, self._show_behind)
         self._report = html(UNASKED, "rt-about rt-report")
         self.widget = column(
             self._stages.widget,
             row(on_change(self._upload, self._receive), on_enter(self._name, self._open)),
-            self._tools,
+            self._behind,
             self._report,
             classes="rt-diagnose",
         )
 
     def show(self, state: State) -> None:
         self._stages.show(state)
-        set_visible(self._tools, self.found)
+        set_visible(self._behind, self.found)
         if self.found:
-            behind = state.compare.picture if isinstance(state.compare, State) else None
-            shown = next((name for name, rgb in self._pictures.items() if rgb is behind), NOTHING)
-            offer(self._behind, [*self._pictures, NOTHING], shown)
-            put(self._mistaken, value=state.mistakes == tuple(self.found.mistakes))
-            set_visible(self._mistaken, self.found.mistakes)
+            shown = next((name for name, it in self._sides.items() if it is state.compare), NOTHING)
+            offer(self._behind, [*self._sides, NOTHING], shown)
 
     def close(self) -> None:
         self._worker.cancel()
@@ -108,12 +100,16 @@ class DiagnosisPanel(Panel):
             return
         hers = {"width": found.scene.width, "height": found.scene.height, "sampling.samples": 1}
         scene = scene.update(hers | {f"conventions.{k}": v for k, v in found.choices.items()})
-        pictures = {"Yours": found.picture, "The difference": difference(found)}
+        unmarked = difference(replace(found, pixel=None))
+        sides = {
+            "Yours": State(scene, picture=found.picture),
+            "The difference": State(scene, picture=unmarked),
+        }
         if found.findings:
-            pictures["Ours, with the findings"] = found.mistaken_picture
+            sides["With the findings"] = State(found.mistaken_scene)
         wipe = max(found.pixel[0] / scene.width - ROOM_AROUND_PIN, 0.02) if found.pixel else 0.5
         with self.session.lock:
-            self.found, self._pictures = found, pictures
+            self.found, self._sides = found, sides
             self._fitted = scene.conventions if found.choices else None
             put(self._report, value=_report(name, found))
             plain = {
@@ -127,7 +123,7 @@ class DiagnosisPanel(Panel):
                 scene=scene,
                 upto=asked.upto,
                 wipe=wipe,
-                compare=State(scene, picture=found.picture),
+                compare=sides["Yours"],
                 wipe_labels=("ours", "yours"),
                 **plain,
             )
@@ -135,13 +131,7 @@ class DiagnosisPanel(Panel):
                 self.session.pick(*found.pixel)
 
     def _show_behind(self, name: str) -> None:
-        scene, rgb = self.session.state.scene, self._pictures.get(name)
-        behind = None if rgb is None else State(scene, picture=rgb)
-        self.session.change(compare=behind, wipe_labels=("ours", name.lower()))
-
-    def _trace_with(self, on: bool) -> None:
-        mistakes = self.found.mistakes if self.found and on else ()
-        self.session.change(mistakes=tuple(mistakes), quiz=None)
+        self.session.change(compare=self._sides.get(name), wipe_labels=("ours", name.lower()))
 
 
 def _report(name: str, found: Diagnosis) -> str:

@@ -27,7 +27,7 @@ class QuizPanel(Panel):
         self._guesses: dict[Quiz, str] = {}
         self._lead, self._score, self._about = hint(), hint(), html(classes="rt-about")
         self._choices = [button("", partial(self._guess, place)) for place in range(CHOICES)]
-        self._stop = button("Stop", self._end, "Back to the right picture")
+        self._stop = button("End", self._end, "Back to the right picture")
         self.widget = column(
             row(
                 button("New question", lambda: self._worker.submit(self._ask)),
