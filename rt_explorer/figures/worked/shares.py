@@ -46,7 +46,7 @@ def _shares_at(scene: Scene, ray: Ray) -> Iterator[Share]:
 
 
 def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
-    """Largest first. Those past the `most` largest, and any too faint to write, are summed into one."""
+    """Largest first. Those past the `most` largest, or too faint to write, become one."""
     found = [
         share
         for ray in tree.rays
