@@ -25,6 +25,7 @@ from .lecture.handout import handout as handout
 from .lecture.sweeps import Sweep as Sweep
 from .lecture.sweeps import orbit as orbit
 from .lecture.sweeps import sweep as sweep
+from .rendering.comparison import compare_accelerators as compare_accelerators
 from .rendering.frame import Frame as Frame
 from .rendering.inspection import inspect as inspect
 from .rendering.ray_tree import RayTree as RayTree

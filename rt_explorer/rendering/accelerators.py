@@ -2,9 +2,21 @@
 
 from rt_explorer.rendering.bvh import build_bvh
 from rt_explorer.rendering.geometry import Geometry
+from rt_explorer.rendering.lists import list_of_shapes, list_of_spheres
+from rt_explorer.rendering.partitions import build_bsp_tree, build_octree
 from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene.scene import Accelerator
 
 
 def build_tree(geometry: Geometry, accelerator: Accelerator) -> Tree:
-    return build_bvh(geometry.boxes)
+    match accelerator:
+        case "bvh":
+            return build_bvh(geometry.boxes)
+        case "bsp":
+            return build_bsp_tree(geometry.boxes)
+        case "octree":
+            return build_octree(geometry.boxes)
+        case "spheres":
+            return list_of_spheres(geometry)
+        case "none":
+            return list_of_shapes(geometry.boxes)

@@ -70,11 +70,8 @@ class Reading(NamedTuple):
     """How samples are put together, starting from 0."""
 
 
-def survey_picture(
-    packed: Packed, reading: Reading, block: int = 1, **options: Any
-) -> NDArray[Any]:
-    """(height, width, channels). Each pixel of the result stands for `block` pixels a side."""
-    width, height = -(-packed.scene.width // block), -(-packed.scene.height // block)
+def packets_of(width: int, height: int) -> NDArray[np.int32]:
+    """(packets down, packets across, x or y, lanes), with x = −1 in a lane that has no pixel."""
     down, across = -(-height // PACKET_ROWS), -(-width // PACKET_COLUMNS)
     pixels = np.empty((down, across, 2, WIDTH), WORD)
     rows, columns = np.divmod(np.arange(WIDTH), PACKET_COLUMNS)
@@ -82,22 +79,21 @@ def survey_picture(
     y = np.arange(down)[:, None, None] * PACKET_ROWS + rows
     pixels[:, :, 0], pixels[:, :, 1] = np.where(x < width, x, -1), y
     pixels[-1, :, 0, y[-1, 0] >= height] = -1
-    found = survey(packed, pixels.reshape(-1, 2, WIDTH), reading, block, **options)
-    tiles = found.reshape(down, across, reading.channels, PACKET_ROWS, PACKET_COLUMNS)
-    picture = tiles.transpose(0, 3, 1, 4, 2).reshape(down * PACKET_ROWS, -1, reading.channels)
-    return np.ascontiguousarray(picture[:height, :width])
+    return pixels
 
 
 def survey(
     packed: Packed,
-    pixels: NDArray[np.int32],
     reading: Reading,
     block: int = 1,
     threads: int | None = None,
     progress: Progress | None = None,
     cancel: threading.Event | None = None,
 ) -> NDArray[Any]:
-    """`pixels` is (packets, x or y, lanes), with x = −1 in a lane that has no pixel."""
+    """(height, width, channels). Each pixel of the result stands for `block` pixels a side."""
+    width, height = -(-packed.scene.width // block), -(-packed.scene.height // block)
+    grid = packets_of(width, height)
+    pixels = grid.reshape(-1, 2, WIDTH)
     found: NDArray[Any] = np.zeros((len(pixels), reading.channels, WIDTH), reading.dtype)
     taken, lock = 0, threading.Lock()
 
@@ -118,7 +114,10 @@ def survey(
     supervise(
         tasks, [each.job for each in surveyors], lambda: taken / len(pixels), progress, cancel
     )
-    return found
+
+    tiles = found.reshape(*grid.shape[:2], reading.channels, PACKET_ROWS, PACKET_COLUMNS)
+    picture = tiles.transpose(0, 3, 1, 4, 2).reshape(len(grid) * PACKET_ROWS, -1, reading.channels)
+    return np.ascontiguousarray(picture[:height, :width])
 
 
 class _Surveyor:

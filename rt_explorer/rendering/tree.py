@@ -1,8 +1,11 @@
 """The form that every accelerator takes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rt_explorer.tracer.tables import Table
+import numpy as np
+
+from rt_explorer.tracer.lanes import WIDTH
+from rt_explorer.tracer.tables import NODE, Table, table
 
 
 class Tree(NamedTuple):
@@ -13,3 +16,16 @@ class Tree(NamedTuple):
     levels: int
     """Nodes on the longest way down."""
     round_cells: bool = False
+
+
+def empty_nodes(count: int) -> Table:
+    nodes = table(NODE, count)
+    nodes["planes"][:, 0], nodes["planes"][:, 1] = np.inf, -np.inf
+    return nodes
+
+
+def set_children(nodes: Table, slots: Any, low: Any, high: Any, first: Any, length: Any) -> None:
+    """A child's slot is its node's number times WIDTH, plus its lane."""
+    node, lane = np.divmod(slots, WIDTH)
+    nodes["planes"][node, 0, :, lane], nodes["planes"][node, 1, :, lane] = low, high
+    nodes["first"][node, lane], nodes["length"][node, lane] = first, length

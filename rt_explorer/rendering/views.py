@@ -14,7 +14,7 @@ from rt_explorer.formats.loading import SceneLike
 from rt_explorer.rendering import readings
 from rt_explorer.rendering.packing import Packed
 from rt_explorer.rendering.render import in_channel_order, prepared, sized
-from rt_explorer.rendering.survey import Reading, survey_picture
+from rt_explorer.rendering.survey import Reading, survey
 from rt_explorer.rendering.workers import Progress
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
@@ -183,9 +183,7 @@ def view(
     kind, light = parse_view(scene, name)
     packed = prepared(scene.update(KINDS[kind].needs))
     start, reading = time.perf_counter(), _reading(packed, kind, light)
-    found = survey_picture(
-        packed, reading, block, threads=threads, progress=progress, cancel=cancel
-    )
+    found = survey(packed, reading, block, threads, progress, cancel)
     return View(scene, kind, light, _finished(packed, kind, found), time.perf_counter() - start)
 
 
