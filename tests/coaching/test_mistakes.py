@@ -1,5 +1,7 @@
 """A mistake, switched on, draws what a tracer with that mistake draws."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -83,3 +85,9 @@ def test_stages_add_one_kind_of_ray_at_a_time():
         ["shadow", "reflection", "refraction"],
     ]
     assert rt.upto("default", "glass") == rt.load("default")
+
+
+def test_the_manual_lists_the_whole_catalogue():
+    manual = (Path(__file__).parents[2] / "docs" / "mistakes.md").read_text("utf-8")
+    rows = [f"| `{each.id}` | {each.title} | {each.looks} |" for each in rt.MISTAKES.values()]
+    assert [row for row in rows if row not in manual] == []

@@ -7,13 +7,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, distance
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, distance
 from rt_explorer.coaching.diagnosis.tracing import Places, bytes_at
 from rt_explorer.coaching.edits import tuned
 from rt_explorer.scene.scene import Scene
 
 # Levels, summed over the channels.
 SPECK = 3
+# Specks among 5 × 5 pixels. A line has five, and noise about twelve.
+CROWD = 8
 # Which hits along a path overshoot their surface: a bit for each depth. The last bit given holds
 # for all deeper ones.
 LIKELY_OUTCOMES = 1, -1, -2, 0
@@ -45,3 +47,14 @@ def specks(rgb: Bytes) -> Mask:
         found |= middle + SPECK < np.minimum(before, after)
         found |= middle - SPECK > np.maximum(before, after)
     return found
+
+
+def crowded(found: Mask) -> Mask:
+    return np.asarray(around(found.astype(np.int8), np.add, 2) >= CROWD)
+
+
+def spotted(hers: Bytes, wrong: Mask) -> Mask:
+    """Wrong specks that stand alone or in a crowd. Those along a thin line do neither."""
+    alone = around(wrong.astype(np.int8), np.add) == 1
+    pattern = specks(wrong[..., None] * np.uint8(255))
+    return np.asarray(specks(hers) & wrong & (alone | crowded(pattern)))

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.acne import specks
+from rt_explorer.coaching.diagnosis.acne import spotted
 from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, without
 from rt_explorer.coaching.diagnosis.picture import color_count, distance
 from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.variants import Variant
 
-FEWEST_PIXELS, FEWEST_SPECKS = 4, 20
+FEWEST_PIXELS, FEWEST_SPECKS = 4, 12
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,8 @@ def weigh(
     elif gained < max(FEWEST_PIXELS, allowance / 4) or lost > gained / 4:
         convincing = False
     elif variant.by_chance:
-        speckled = specks(picture.rgb) & ~specks(old.rgb)
-        among = int(np.count_nonzero(speckled & gained_at))
-        convincing = precision >= 0.25 and among >= max(FEWEST_SPECKS, allowance / 2, gained / 50)
+        among = int(np.count_nonzero(gained_at & spotted(picture.rgb, old.wrong)))
+        convincing = precision >= 0.25 and among >= max(FEWEST_SPECKS, allowance / 2, gained / 200)
     elif len(telling) < 0.1 * gained:
         convincing = complete and precision >= 0.9
     elif precision >= (0.6 if complete else 0.8):
@@ -68,12 +67,14 @@ def weigh(
         # Another fault may hide most of it. Chance meets her values as often within one level as
         # within the next few, while the true cause meets them exactly, in many colors.
         gaps = distance(new.rgb[changed_at], picture.rgb[changed_at])
-        exact, near = np.count_nonzero(gaps <= 1), np.count_nonzero((gaps > 1) & (gaps <= 4))
+        same, by_one, *near = np.bincount(gaps, minlength=5)[:5].tolist()
         convincing = (
             precision >= 0.2
             and lost <= gained / 20
-            and bool(exact >= 4 * near)
+            and (same + by_one >= 4 * sum(near) or same >= by_one + sum(near))
             and color_count(telling) >= 32
+            # Fitted numbers can make a wrong formula imitate the right one in places.
+            and all(each.role != "fit" for each in explanation)
         )
     return Evidence(changed, confirmed, gained, lost, bool(convincing))
 

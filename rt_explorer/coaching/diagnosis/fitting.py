@@ -15,7 +15,7 @@ from rt_explorer.coaching.diagnosis.knobs import Gain, gains, zoom
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.diagnosis.search import SOLVED
 from rt_explorer.coaching.variants import Variant
-from rt_explorer.coaching.variants.light import shadow_start
+from rt_explorer.coaching.variants.light import OFFSETS, shadow_start
 from rt_explorer.coaching.variants.viewing import pixel_shift
 from rt_explorer.scene.fields import Array
 
@@ -104,7 +104,7 @@ def _fit_shadow_start(probe: Probe, start: Explanation) -> Explanation:
 
         return _descend(probe, start, make, seeds, (0.2, 0.1, 0.03))
 
-    return min(map(fitted, ("light", "normal")), key=probe.cost)
+    return min(map(fitted, OFFSETS), key=probe.cost)
 
 
 def fit_gains(probe: Probe, start: Explanation) -> Explanation:

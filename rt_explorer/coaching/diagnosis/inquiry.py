@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.acne import specks
-from rt_explorer.coaching.diagnosis.evidence import convincing_part, promising_part
+from rt_explorer.coaching.diagnosis.acne import crowded, specks, spotted
+from rt_explorer.coaching.diagnosis.evidence import FEWEST_SPECKS, convincing_part, promising_part
 from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, including, without
 from rt_explorer.coaching.diagnosis.fitting import fit, fit_gains
 from rt_explorer.coaching.diagnosis.picture import around, distance
@@ -37,13 +37,15 @@ class Inquiry:
         for _ in range(ROUNDS):
             if sum(each.tries for each in probes) > MOST_TRIES:
                 break
-            guess = search(
-                probe, [v for v in candidates if probe.speckled.any() or not v.by_chance], best
-            )
-            found = self._with_her_sampling(self._convincing(probe, guess))
+            offered = [each for each in candidates if probe.speckled.any() or not each.by_chance]
+            guesses = search(probe, offered, best)
+            found = self._with_her_sampling(self._convincing(probe, guesses))
             # What failed to convince may have stood in the way of what would.
-            rejected = {each.id for each in guess} - {each.id for each in found}
-            candidates = [each for each in candidates if each.id not in rejected]
+            failed = [each.id for each in guesses[0] if all(each.id != kept.id for kept in found)]
+            rejected = min(
+                failed, key=lambda name: probe.strict_cost(without(guesses[0], name)), default=None
+            )
+            candidates = [each for each in candidates if each.id != rejected]
             if self.predictions[found].misses < self.predictions[best].misses:
                 best = found
                 if self._is_enough(best):
@@ -60,11 +62,11 @@ class Inquiry:
 
     def _probe(self, best: Explanation) -> Probe:
         _, wrong, drawn = self.predictions[best]
-        hers, ours = specks(self.picture.rgb), specks(drawn)
-        # Any picture has a few, at thin edges. Acne makes crowds of them.
-        crowded = around((hers & ~ours).astype(np.int8), np.add, 2) >= 4
-        excess = int(hers.sum()) - int(ours.sum()) > self.allowance / 4
-        return Probe(self.picture, self.scenes, wrong, crowded & excess)
+        # Where another mistake makes every pixel wrong, only her picture itself shows the specks.
+        hers = self.picture.rgb
+        spots = spotted(hers, wrong) | (wrong & crowded(specks(hers) & ~specks(drawn)))
+        enough = spots.sum() >= max(FEWEST_SPECKS, self.allowance / 2)
+        return Probe(self.picture, self.scenes, wrong, around(spots, np.maximum, 2) & enough)
 
     def _with_her_sampling(self, best: Explanation) -> Explanation:
         if self._is_enough(best) or any(each.id == ANTI_ALIASING for each in best):
@@ -80,19 +82,19 @@ class Inquiry:
         )
         return including(best, pixel_shift(*shift)) if any(shift) else best
 
-    def _convincing(self, probe: Probe, guess: Explanation) -> Explanation:
+    def _convincing(self, probe: Probe, guesses: list[Explanation]) -> Explanation:
         def sifted(explanation: Explanation) -> Explanation:
             promising = promising_part(probe, explanation)
             return convincing_part(self.predictions, promising, self.allowance)
 
-        found = sifted(guess)
+        found = min(map(sifted, guesses), key=probe.strict_cost)
         if probe.wrong(found).mean() < SOLVED or self._is_enough(found):
             return found
         found, unfitted = min(found, sifted(fit(probe, found)), key=probe.cost), found
-        if guess == unfitted or probe.wrong(found).mean() < SOLVED:
+        if guesses[0] == unfitted or probe.wrong(found).mean() < SOLVED:
             return found
         # A true mistake may convince only once a gain is fitted beside it.
-        return min(found, sifted(fit_gains(probe, guess)), key=probe.cost)
+        return min(found, sifted(fit_gains(probe, guesses[0])), key=probe.cost)
 
     def _likeliest(self, probe: Probe, best: Explanation, variants: list[Variant]) -> Explanation:
         """Of the mistakes that draw the same picture, the commonest is named."""
@@ -102,7 +104,7 @@ class Inquiry:
                 each
                 for each in variants
                 if each.role == "mistake"
-                and not (each.by_chance or each.reshapes)
+                and not each.by_chance
                 and all(each.id != other.id for other in others)
                 and distance(probe.colors(including(others, each)), probe.colors(best)).max() <= 1
             ]

@@ -131,12 +131,16 @@ def _term_fault(
         return "shadows", "shadow"
 
     # A mirror that shows only black is still a mirror, so light the sky to find them all.
-    scene = scene.replace(background=(1, 1, 1))
-    whole = colors_at(scene, x, y)
+    under_white = scene.replace(background=(1, 1, 1))
+    whole = colors_at(under_white, x, y)
     blamed: list[tuple[float, int, str, str]] = []
     for stage, term, remove in _TERMS:
-        part = np.abs(whole - colors_at(remove(scene), x, y)).max(axis=1) > 0.5 / 255
-        if part[is_wrong].mean() >= MOST:
+        part = np.abs(whole - colors_at(remove(under_white), x, y)).max(axis=1) > 0.5 / 255
+        possible = part
+        if term not in ("shadow", "refraction"):  # The others cannot take away more than they add.
+            lacking = np.subtract(drawn(remove), picture.rgb[y, x], dtype=int).max(axis=1)
+            possible = part & (lacking <= picture.tolerance[y, x])
+        if possible[is_wrong].mean() >= MOST:
             blamed.append((round(part[~is_wrong].sum() / SAMPLE, 2), len(blamed), stage, term))
     return min(blamed)[2:] if blamed else ("shading", None)
 

@@ -22,7 +22,7 @@ EXPLAINED, UNEXPLAINED = (86, 180, 233), (255, 140, 0)
 _TEMPLATE = Environment(autoescape=True).from_string("""\
 <div class="rt-diagnosis" style="line-height:1.4; max-width:82em">
 <p><b>{{ found.verdict }}</b>{% for note in found.notes %}<br>{{ note }}{% endfor %}</p>
-<div style="display:grid; gap:8px; grid-template-columns:repeat(auto-fit, minmax(200px, 320px))">
+<div style="display:grid; gap:8px; grid-template-columns:repeat(auto-fit, minmax(220px, 1fr))">
 {% for caption, data in pictures %}<figure style="margin:0">
 <img alt="{{ caption }}" src="data:image/png;base64,{{ data }}" style="width:100%; margin:0">
 <figcaption style="font-size:90%">{{ caption }}</figcaption></figure>
@@ -40,7 +40,7 @@ def diagnosis_html(found: "Diagnosis") -> str:
     key = "Difference: orange pixels differ"
     if found.findings:
         pictures["Ours, with these mistakes"] = found.mistaken_picture
-        key = "Difference: blue is accounted for, orange is not"
+        key = "Difference: blue is explained, orange is not"
     pictures[key] = difference(found, step // 2)
     encoded = [
         (caption, b64encode(png_bytes(np.ascontiguousarray(rgb[::step, ::step]))).decode())

@@ -7,12 +7,13 @@ from rt_explorer.coaching.diagnosis.acne import LIKELY_OUTCOMES, nearest_outcome
 from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, certain_part
 from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, distance
 from rt_explorer.coaching.diagnosis.tracing import bytes_at
+from rt_explorer.scene.errors import SceneError
 
 # Half are drawn from the wrong pixels, so that a small fault counts; the other half from all of
 # them, so that an explanation which spoils right pixels pays for it.
 PROBE_PIXELS = 1024
 # Acne can darken a whole face, and so stand in for any lost light. Away from specks, that costs.
-SMOOTH_ACNE = 0.15
+SMOOTH_ACNE = 0.03
 
 
 def some_of(mask: Mask, count: int) -> NDArray[np.intp]:
@@ -34,22 +35,25 @@ class Probe:
 
     def colors(self, explanation: Explanation) -> Bytes:
         if explanation not in self._colors:
-            scene = self.scenes[explanation]
-            if (certain := certain_part(explanation)) != explanation:
-                clean = self.colors(certain)
-                colors = nearest_outcome(
-                    self.picture, scene, self.x, self.y, clean, LIKELY_OUTCOMES
-                )
-            else:
-                colors = bytes_at(scene, self.x, self.y)
-            self._colors[explanation] = colors
+            try:
+                self._colors[explanation] = self._traced(explanation)
+            except SceneError:  # It takes the scene past a limit, so it predicts nothing.
+                self._colors[explanation] = self.hers ^ np.uint8(128)
         return self._colors[explanation]
+
+    def _traced(self, explanation: Explanation) -> Bytes:
+        scene, certain = self.scenes[explanation], certain_part(explanation)
+        if certain == explanation:
+            return bytes_at(scene, self.x, self.y)
+        clean = self.colors(certain)
+        colors = nearest_outcome(self.picture, scene, self.x, self.y, clean, LIKELY_OUTCOMES)
+        missed = distance(colors, self.hers) > self.tolerance
+        colors[missed] = clean[missed]
+        return colors
 
     @property
     def tries(self) -> int:
-        return sum(
-            len(LIKELY_OUTCOMES) if certain_part(each) != each else 1 for each in self._colors
-        )
+        return sum(1 + (certain_part(each) != each) for each in self._colors)
 
     def wrong(self, explanation: Explanation) -> Mask:
         return distance(self.colors(explanation), self.hers) > self.tolerance
@@ -63,6 +67,11 @@ class Probe:
             misses += SMOOTH_ACNE * ((by_chance > 0) & ~self.speckled)
             self._costs[explanation] = float(misses.mean()) + sum(v.doubt for v in explanation)
         return self._costs[explanation]
+
+    def strict_cost(self, explanation: Explanation) -> float:
+        """Near misses do not count, for a wrong guess can make very many of them."""
+        inexact = distance(self.colors(explanation), self.hers) > self.tolerance // 2
+        return float(inexact.mean()) + 3 * sum(variant.doubt for variant in explanation)
 
     def likeness(self, explanation: Explanation) -> float:
         """Correlation: high where things are in the right places, whatever their brightness."""

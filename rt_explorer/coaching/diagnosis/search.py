@@ -15,26 +15,24 @@ from rt_explorer.coaching.variants import Variant
 SOLVED = 0.01
 # A step must take this part off the cost to be followed further.
 PROGRESS = 0.03
-# How many steps that lead nowhere the search may take; one mistake can hide another.
-DETOURS = 3
 
 
-def search(probe: Probe, variants: Sequence[Variant], start: Explanation) -> Explanation:
-    """The cheapest explanation that can be reached by adding and dropping variants."""
-    best, tried, expanded, detours = start, {start: None}, set[Explanation](), 0
-    while detours <= DETOURS and (waiting := [each for each in tried if each not in expanded]):
-        # The first detour trusts the layout alone, since a wrong color hides a right camera.
-        here = max(waiting, key=probe.likeness) if detours == 1 else min(waiting, key=probe.cost)
-        expanded.add(here)
-        steps = _steps(here, variants)
-        tried |= dict.fromkeys(each for each in steps if _changes(probe, here, each))
+def search(probe: Probe, variants: Sequence[Variant], start: Explanation) -> list[Explanation]:
+    """The nearest explanation that adding and dropping variants leads to, and the most exact."""
+    best, tried, expanded = start, {start: None}, set[Explanation]()
+    # One mistake can hide another, so each step that leads nowhere is followed by one from a
+    # different point of view. A wrong color, for one, hides a right camera but not its layout.
+    guides = [probe.cost, lambda each: -probe.likeness(each), probe.strict_cost, probe.cost]
+    while guides and (waiting := [each for each in tried if each not in expanded]):
+        expanded.add(here := min(waiting, key=guides[0]))
+        tried |= {each: None for each in _steps(here, variants) if _changes(probe, here, each)}
         cheapest = min(tried, key=probe.cost)
         if probe.cost(cheapest) > (1 - PROGRESS) * probe.cost(best):
-            detours += 1
+            guides.pop(0)
         best = cheapest
         if probe.wrong(best).mean() < SOLVED:
-            break
-    return _simplified(probe, best, variants)
+            return [_simplified(probe, best, variants)]
+    return [_simplified(probe, best, variants), min(tried, key=probe.strict_cost)]
 
 
 def _steps(here: Explanation, variants: Sequence[Variant]) -> list[Explanation]:

@@ -14,10 +14,17 @@ from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import brightest
 
+# What an offset is measured along, and the numbers that it sets.
+OFFSETS = {
+    "the normal": ["shadow_lift"],
+    "the ray": ["shadow_smallest_t"],
+    "the ray, and so do bounces": ["shadow_smallest_t", "bounce_smallest_t"],
+}
+
 
 def shadow_start(along: str, distance: float) -> Variant:
-    edit = tuned(**{"shadow_lift" if along == "normal" else "shadow_smallest_t": distance})
-    how = f"by about {distance:g} along the {along}"
+    edit = tuned(**dict.fromkeys(OFFSETS[along], distance))
+    how = f"by about {distance:g} along {along}"
     return Variant("shadow-offset-too-large", edit, how, values=(distance,))
 
 
@@ -26,7 +33,7 @@ def shadows(scene: Scene, has: Survey) -> Iterator[Variant]:
         return
     yield Variant("shadow-acne", tuned(shadow_offset=0), by_chance=True)
     yield Variant("no-shadows", ruled(shadows="off"))
-    yield shadow_start("normal", 0.1)
+    yield shadow_start("the normal", 0.1)
     if has.sun and has.lamp:
         yield Variant("no-shadows", tuned(directional_reach=0), "from directional lights")
         yield Variant("no-shadows", tuned(shadow_reach=0), "from point lights")
@@ -146,7 +153,8 @@ def mirrors(scene: Scene, has: Survey) -> Iterator[Variant]:
 
 
 def _whole_mirror(material: Material) -> Material:
-    return material.replace(mirror=WHITE) if any(brightest(material.mirror)) else material
+    whole = [max(1 - share, 0) for share in brightest(material.transmit)]
+    return material.replace(mirror=whole) if any(brightest(material.mirror)) else material
 
 
 def glass(scene: Scene, has: Survey) -> Iterator[Variant]:
