@@ -48,7 +48,7 @@ _WORDS = {
 
 def numbers_for(dtype: np.dtype[Any], value: Value) -> dict[str, Any]:
     """The fields that a record has too. A word becomes its place among those allowed."""
-    fields = dtype.fields or {}
+    fields = set(dtype.names or ())
     return {
         name: _WORDS[each] if type(each) is str else each
         for name, each in vars(value).items()

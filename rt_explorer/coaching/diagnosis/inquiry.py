@@ -53,6 +53,9 @@ class Inquiry:
                 probes.add(probe := self._probe(best))
             elif not rejected:
                 break
+        # On a smooth slope, one jittered ray fits an average no better than the middle does.
+        if self._is_enough(jittered := self._with_her_sampling(best, margin=1.2)):
+            best = jittered
         if self._is_enough(choices_in(best)):
             return choices_in(best)
         return self._likeliest(first_probe, best, variants)
@@ -68,12 +71,12 @@ class Inquiry:
         enough = spots.sum() >= max(FEWEST_SPECKS, self.allowance / 2)
         return Probe(self.picture, self.scenes, wrong, around(spots, np.maximum, 2) & enough)
 
-    def _with_her_sampling(self, best: Explanation) -> Explanation:
+    def _with_her_sampling(self, best: Explanation, margin: float = 0.9) -> Explanation:
         if self._is_enough(best) or any(each.id == ANTI_ALIASING for each in best):
             return best
         _, wrong, drawn = self.predictions[best]
         scene = self.scenes[best]
-        if is_soft(scene) or not (found := pixel_filter(self.picture, scene, drawn, wrong)):
+        if is_soft(scene) or not (found := pixel_filter(self.picture, scene, drawn, wrong, margin)):
             return best
         radius, shift = found
         how = "edges are anti-aliased"

@@ -48,7 +48,7 @@ def contrast(rgb: Bytes) -> Levels:
 
 def color_codes(colors: Bytes) -> NDArray[np.int64]:
     """0xRRGGBB"""
-    return colors.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1])
+    return np.asarray(colors.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1]), np.int64)
 
 
 def color_count(colors: Bytes) -> int:

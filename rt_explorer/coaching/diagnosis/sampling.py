@@ -28,11 +28,11 @@ def is_soft(scene: Scene) -> bool:
 
 
 def pixel_filter(
-    picture: Picture, scene: Scene, ours: Bytes, wrong: Mask
+    picture: Picture, scene: Scene, ours: Bytes, wrong: Mask, margin: float
 ) -> tuple[float, tuple[float, float]] | None:
     """If her edges are averages over an area: its radius and its shift, in pixels.
 
-    An average has to fit her edges better than any single sample does, even one that is moved
+    Its error has to be under `margin` times that of any single sample, even one that is moved
     separately in each quarter of the picture, as a slightly wrong field of view would move it.
     """
     steps = contrast(ours)
@@ -65,7 +65,7 @@ def pixel_filter(
         for key, weights in filters.items()
     }
     best = min(fits, key=fits.__getitem__)
-    return best if fits[best] < min(0.9 * single, 0.12 * len(x)) else None
+    return best if fits[best] < min(margin * single, 0.12 * len(x)) else None
 
 
 def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float) -> Bytes:
