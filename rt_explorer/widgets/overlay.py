@@ -1,9 +1,10 @@
-"""What is drawn over the picture: pins, rays and the wipe. It is SVG, so the canvas stays exact."""
+"""What is drawn over the picture: pins, rays, cells and the wipe. The canvas itself stays exact."""
 
 import threading
 from collections.abc import Iterator
 from html import escape
 
+from rt_explorer.rendering.cells import cell_levels, cell_lines
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import Pixel, State
 from rt_explorer.widgets.panels.panel import QuietPanel
@@ -25,7 +26,7 @@ class Overlay(QuietPanel):
         super().show(state)
 
     def draw(self, state: State, cancel: threading.Event) -> None:
-        shapes = "".join(self._rays(state))
+        shapes = _cells(state) + "".join(self._rays(state))
         width, height = state.size
         svg = f'<svg viewBox="0 0 {width} {height}">{shapes}</svg>'
         put(self._lines, value=svg if shapes else "")
@@ -43,6 +44,16 @@ class Overlay(QuietPanel):
             width = stroke.width + 1
             yield f'<path d="{line}" stroke="#fff8" stroke-width="{width + 1}"/>'
             yield f'<path d="{line}" stroke="{stroke.color}" stroke-width="{width}" {dash}/>'
+
+
+def _cells(state: State) -> str:
+    if not state.cell_level:
+        return ""
+    lines = cell_lines(state.drawn, min(state.cell_level, cell_levels(state.drawn)))
+    path = "".join(
+        "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*line) for line in lines.reshape(-1, 4).tolist()
+    )
+    return f'<path class="rt-cells" d="{path}"/>'
 
 
 def _marks(state: State) -> Iterator[str]:

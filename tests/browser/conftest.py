@@ -11,6 +11,8 @@ from tests.browser.lab import LAPTOP, LAUNCHER, STOCK_LAB, Lab, chromium, servin
 
 @pytest.fixture(scope="package")
 def browser():
+    if not chromium():
+        pytest.skip("no chromium on PATH")
     warm_up()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium())

@@ -38,7 +38,6 @@ def until(find, what="a condition"):
 
 
 def chromium():
-    """The one on PATH; None leaves the choice to Playwright."""
     return shutil.which("chromium") or shutil.which("chromium-browser")
 
 

@@ -259,3 +259,31 @@ def test_a_slider_on_a_large_mesh_builds_nothing_again(explore, data, file):
     named(explorer, "focal length").value = 0.5
     assert not np.array_equal(explorer.frame.rgb, before.rgb)
     assert stage_of(explorer.scene) is stage
+
+
+def test_the_speed_panel_switches_draws_cells_and_compares(explore, scene):
+    explorer = explore(scene, panels=["speed"])
+    explorer.open_panel("speed")
+    named(explorer, "accelerator").value = "spheres"
+    rest()
+    assert np.array_equal(explorer.frame.rgb, rt.render(scene).rgb)
+    assert 'class="rt-cells"' not in text_of(explorer)
+    named(explorer, "cells at level").value = 1
+    named(explorer, "heat map").value = True
+    named(explorer, "Compare all five").click()
+    rest()
+    assert 'class="rt-cells" d="M' in text_of(explorer)
+    assert explorer.session.finished.view.kind == "cost"
+    assert "<table" in text_of(explorer)
+    explorer.scene = explorer.scene.set("max_depth", 1)
+    rest()
+    assert "The scene has changed since" in text_of(explorer)
+
+
+def test_the_dragon_without_an_accelerator_can_be_left_for_a_quick_one(explore, data):
+    explorer = explore(data / "cse167/scenes/scene7.test", controls=["accelerator"], panels=[])
+    quick = explorer.frame
+    named(explorer, "accelerator").value = "none"
+    until(lambda: any(getattr(each, "description", "") == "Stop" for each in visible(explorer)))
+    named(explorer, "accelerator").value = "bvh"
+    assert np.array_equal(explorer.frame.rgb, quick.rgb)
