@@ -274,7 +274,7 @@ def test_the_speed_panel_switches_draws_cells_and_compares(explore, scene):
     rest()
     assert 'class="rt-cells" d="M' in text_of(explorer)
     assert explorer.session.finished.view.kind == "cost"
-    assert "<table" in text_of(explorer)
+    assert "Cost per pixel with octree" in text_of(explorer)
     explorer.scene = explorer.scene.set("max_depth", 1)
     rest()
     assert "The scene has changed since" in text_of(explorer)

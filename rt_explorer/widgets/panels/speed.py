@@ -45,7 +45,7 @@ class SpeedPanel(QuietPanel):
         self._level = Dial(lambda level: session.change(cell_level=int(level)))
         self._no_cells = hint("This search has no cells to draw.")
         self._start = button("Compare all five", self._toggle)
-        self._about, self._table = hint(INVITATION), html(classes="rt-text")
+        self._about, self._table = hint(INVITATION), html(classes="rt-measured")
         self.widget = column(
             self._form.widget,
             row(self._level.widget),
