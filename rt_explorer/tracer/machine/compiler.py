@@ -36,6 +36,14 @@ class _KernelCode(JITCodeLibrary):
         self._finalized = True
 
 
+class _SubroutineCode(_KernelCode):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+
 class _EntryCode(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # LLVM drops the arguments that a function does not use only if no outsider can call it.
@@ -59,17 +67,14 @@ def _register(function: Function, inline: bool) -> Function:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
         typing, target = cpu_target.typing_context, cpu_target.target_context
-        code = _KernelCode(target.codegen(), function.__name__)
+        code = (_KernelCode if inline else _SubroutineCode)(target.codegen(), function.__name__)
         try:
-            result = compiler.compile_extra(
+            return compiler.compile_extra(
                 typing, target, function, argument_types, None, flags, {}, code
             )
         except NumbaError as error:
             # Each caller would wrap one of Numba's own errors in the types of all its arguments.
             raise TypeError(f"cannot compile {function.__name__}: {error}") from None
-        if not inline:
-            code.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
-        return result
 
     @define(function, lambda *argument_types: compiled(*argument_types).signature.return_type)
     def call(out: Emitter, *arguments: Typed) -> Any:
