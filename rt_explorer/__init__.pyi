@@ -30,6 +30,8 @@ from .rendering.frame import Frame as Frame
 from .rendering.inspection import inspect as inspect
 from .rendering.ray_tree import RayTree as RayTree
 from .rendering.render import render as render
+from .rendering.shader_values import Vector as Vector
+from .rendering.shaders import shader as shader
 from .rendering.views import View as View
 from .rendering.views import view as view
 from .scene.camera import Camera as Camera

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rt_explorer.rendering.shaders import shader_fields
 from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.textures import ImageTexture, Paint, Pattern, Texture
@@ -129,5 +130,6 @@ def pack_materials(
             uses_uv=any(map(_uses_uv, used)),
             bump_texture=shelf.add(material.bump and material.bump.texture),
             bump_height=material.bump.height if material.bump else 0,
+            **(shader_fields(material.shader) if material.shader else {}),
         )
     return rows

@@ -259,8 +259,11 @@ class _Reader:
                 continue
             number, child = divmod(step.cell, WIDTH)
             node = self.nodes[number]
+            is_cell = bool(node["planes"][1, 0, child] < FAR / 2)  # Lists have boxes of all space.
             if not (is_leaf := bool(node["length"][child])):
-                levels[int(node["first"][child])] = levels[number] + 1
+                levels[int(node["first"][child])] = levels[number] + is_cell
+            if not is_cell:
+                continue
             low, high = map(self._in_world, node["planes"][:, :, child].tolist())
             is_round = is_leaf and self.packed.tree.round_cells
             found.append(tree.Cell(levels[number], low, high, is_round, step.t, step.t_leave))

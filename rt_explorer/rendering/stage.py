@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rt_explorer.rendering.accelerators import build_tree
+from rt_explorer.rendering.displacement import displaced
 from rt_explorer.rendering.geometry import Geometry, pack_geometry
 from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene.scene import Accelerator, Scene
@@ -40,12 +41,12 @@ _lock = threading.Lock()
 
 
 def stage_of(scene: Scene) -> Stage:
-    key = tuple(scene.materials), scene.objects
+    key = [(name, each.displacement) for name, each in scene.materials.items()], scene.objects
     with _lock:
         stage = next((each for each in _recent if each.key == key), None)
     if stage is None:
         numbers = {name: number for number, name in enumerate(scene.materials)}
-        stage = Stage(key, pack_geometry(scene.placed, numbers))
+        stage = Stage(key, pack_geometry(displaced(scene), numbers))
     with _lock:
         stage.key = key  # The very same objects compare at once next time.
         _recent[:] = [stage, *(each for each in _recent if each is not stage)][:MOST_STAGES]

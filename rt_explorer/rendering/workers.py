@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.rendering.packing import Packed
+from rt_explorer.rendering.shaders import shader_failure
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.tracer import workspace
@@ -148,7 +149,7 @@ def supervise(
 def run_here(packed: Packed, canvas: Canvas, work: Workspace) -> None:
     """On the calling thread: for a job too small to be worth starting another."""
     trace_tiles(packed.world, work, canvas.linear, canvas.rgb)
-    _raise_if_stopped(work.job)
+    _raise_if_stopped(packed, work.job)
 
 
 def thread_count(threads: int | None) -> int:
@@ -159,8 +160,10 @@ def thread_count(threads: int | None) -> int:
     return int(threads)
 
 
-def _raise_if_stopped(job: Table) -> None:
+def _raise_if_stopped(packed: Packed, job: Table) -> None:
     status = job["status"].item()
+    if status == workspace.SHADER_FAILED:
+        raise shader_failure(packed.scene, job["shader_material"].item())
     if status == workspace.TOO_MANY_RAYS:
         raise SceneError(
             f"one pixel's tree is past the limit of {limits.RAYS_IN_A_TREE:,} rays; "

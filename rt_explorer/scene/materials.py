@@ -41,6 +41,10 @@ class Shader(Value):
 
 
 def _shader(given: Any) -> Any:
+    if hasattr(given, "as_shader"):
+        return given.as_shader()
+    if callable(given):
+        raise SceneError("is a plain function; put @rt.shader above it")
     return Shader(name=given) if isinstance(given, str) else given
 
 

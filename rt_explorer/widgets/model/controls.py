@@ -152,7 +152,12 @@ def _transform_controls(scene: Scene, control: Control) -> Iterator[Control]:
 
 
 def _shader_control(scene: Scene, path: str) -> Control:
-    name = path.rpartition(".")[2]
+    from rt_explorer.rendering.shaders import shader_named
+
+    holder, _, name = path.rpartition(".parameters.")
+    function = shader_named(scene.get(holder).name)
+    if function and (declared := function.parameters.get(name)) and declared.slider:
+        return Control(path, name.replace("_", " "), declared.kind, declared.help, declared.slider)
     return Control(path, name.replace("_", " "), "number", path, _around(scene.get(path)))
 
 
