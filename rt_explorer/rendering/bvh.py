@@ -21,3 +21,14 @@ def build_bvh(boxes: Table) -> Tree:
     )
     used, levels = bvh.build_bvh(builder)
     return Tree(builder.nodes[:used], np.array(builder.items["shape_number"]), levels)
+
+
+def refit_bvh(tree: Tree, boxes: Table) -> Tree:
+    """A tree for the same shapes in other places: ten times as quick to make, but a looser fit."""
+    rows = np.empty(len(tree.references), np.intp)
+    rows[boxes["shape_number"]] = np.arange(len(boxes))
+    items = boxes.take(rows[tree.references[: len(boxes)]]).view(np.recarray)
+    nodes = table(NODE, len(tree.nodes))
+    nodes["first"], nodes["length"] = tree.nodes["first"], tree.nodes["length"]
+    bvh.refit_bvh(nodes, items, table(bvh.RUN, len(nodes) + 1))
+    return tree._replace(nodes=nodes)

@@ -48,6 +48,11 @@ class Geometry:
     object_bounds: Array
     """(objects, 2, 3): low and high corners. A plane's mean nothing."""
 
+    def has_the_shapes_of(self, other: "Geometry") -> bool:
+        """Whether the same shape numbers stand for the same things, wherever those are."""
+        same_counts = np.array_equal(self.first_shapes, other.first_shapes)
+        return same_counts and np.array_equal(self.planes, other.planes)
+
 
 def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geometry:
     kinds = np.array([KINDS[each.shape.type_name] for each in placed], np.int32)

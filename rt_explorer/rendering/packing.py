@@ -42,10 +42,10 @@ class Packed:
     world: World
 
 
-def pack_in_air(scene: Scene) -> Packed:
+def pack_in_air(scene: Scene, draft: bool = False) -> Packed:
     """Takes the camera to be outside every solid; `surroundings.pack` looks."""
     stage = stage_of(scene)
-    geometry, tree = stage.geometry, stage.tree(scene.accelerator)
+    geometry, tree = stage.geometry, (stage.draft_tree if draft else stage.tree)(scene.accelerator)
     shelf = TextureShelf()
     materials = pack_materials(list(scene.materials.values()), scene.conventions, shelf)
 

@@ -22,9 +22,8 @@ def coarse(
     progress: Progress | None = None,
 ) -> NDArray[np.uint8]:
     """One ray through the middle of each square of `block` pixels a side."""
-    exposure = Exposure(
-        scene.set("sampling.samples", 1) if scene.sampling.samples > 1 else scene, block=block
-    )
+    once = scene.set("sampling.samples", 1) if scene.sampling.samples > 1 else scene
+    exposure = Exposure(once, block=block, draft=True)
     exposure.add_samples(1, progress, cancel)
     return exposure.frame().rgb
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from rt_explorer.formats.loading import SceneLike, as_scene
+from rt_explorer.rendering.bvh import refit_bvh
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.packing import Packed, pack_rules
 from rt_explorer.rendering.surroundings import pack
@@ -77,11 +78,13 @@ def sized(
 class Exposure:
     """A picture that gathers samples. With `block` above 1, each of its pixels stands for many."""
 
-    def __init__(self, scene: Scene, threads: int | None = None, block: int = 1) -> None:
+    def __init__(
+        self, scene: Scene, threads: int | None = None, block: int = 1, draft: bool = False
+    ) -> None:
         self.scene, self.block = scene, block
         self.canvas = Canvas.of_size(-(-scene.width // block), -(-scene.height // block))
         self.threads = min(thread_count(threads), -(-self.canvas.height // TILE_HEIGHT))
-        self.packed = prepared(scene)
+        self.packed = prepared(scene, draft)
         self.samples, self.seconds = 0, 0.0
         self.ray_counts: Counter[str] = Counter()
 
@@ -137,10 +140,10 @@ def in_channel_order(scene: Scene, colors: NDArray[Any]) -> NDArray[Any]:
     return colors if order == (0, 1, 2) else colors[..., order]
 
 
-def prepared(scene: Scene) -> Packed:
-    """The scene packed, and the tracer ready for it."""
+def prepared(scene: Scene, draft: bool = False) -> Packed:
+    """The scene packed, and the tracer ready for it. A draft may have a looser accelerator."""
     warm_up()
-    return pack(scene)
+    return pack(scene, draft)
 
 
 def tracer_is_cached() -> bool:
@@ -156,5 +159,6 @@ def warm_up() -> None:
             with suppress(OSError):  # With nowhere to keep a cache, there is nothing to wait for.
                 stack.enter_context(FileLock(cache_folder() / "compiling.lock"))
         packed = pack(Scene().replace(objects=[Triangle(a=(0, 0, -1), b=(1, 0, -1), c=(0, 1, -1))]))
+        refit_bvh(packed.tree, packed.geometry.boxes)
         canvas = Canvas.of_size(1, 1)
         run_here(packed, canvas, new_workspace(packed, canvas, new_job(canvas, range(1))))

@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 
 from rt_explorer.rendering.accelerators import build_tree
+from rt_explorer.rendering.bvh import refit_bvh
 from rt_explorer.rendering.displacement import displaced
 from rt_explorer.rendering.geometry import Geometry, pack_geometry
 from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene.scene import Accelerator, Scene
 
 MOST_STAGES = 6
-# Older stages are forgotten once all together have this many shapes: about 100 MB.
-MOST_SHAPES = 400_000
+# Older stages are forgotten once all together have this many shapes: about 60 MB.
+MOST_SHAPES = 250_000
+# Fewer shapes than this get a new tree in a few milliseconds.
+WORTH_REFITTING = 10_000
 
 
 @dataclass(eq=False)
@@ -24,6 +27,7 @@ class Stage:
     geometry: Geometry
     trees: dict[Accelerator, Tree] = field(default_factory=dict)
     build_seconds: dict[Accelerator, float] = field(default_factory=dict)
+    refitted: Tree | None = None
 
     def tree(self, accelerator: Accelerator) -> Tree:
         """Its references are followed by the planes, which fit in no box."""
@@ -34,6 +38,17 @@ class Stage:
             self.build_seconds[accelerator] = time.perf_counter() - start
             self.trees[accelerator] = tree._replace(references=references)
         return self.trees[accelerator]
+
+    def draft_tree(self, accelerator: Accelerator) -> Tree:
+        """Gives the same picture, and is ready sooner while a large mesh is being dragged."""
+        own = self.geometry
+        if accelerator != "bvh" or "bvh" in self.trees or len(own.boxes) < WORTH_REFITTING:
+            return self.tree(accelerator)
+        for other in list(_recent):
+            known = other.trees.get("bvh") or other.refitted
+            if self.refitted is None and known and own.has_the_shapes_of(other.geometry):
+                self.refitted = refit_bvh(known, own.boxes)
+        return self.refitted or self.tree(accelerator)
 
 
 _recent: list[Stage] = []

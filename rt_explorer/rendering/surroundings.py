@@ -21,8 +21,8 @@ WAYS_OUT = (0.37, 0.83, 0.41), (-0.79, -0.23, 0.57), (0.43, -0.47, -0.77)
 CLEAR = Material(diffuse=BLACK, transmit=WHITE, ior=1)
 
 
-def pack(scene: Scene) -> Packed:
-    packed = pack_in_air(scene)
+def pack(scene: Scene, draft: bool = False) -> Packed:
+    packed = pack_in_air(scene, draft)
     if solids := _solids_around_camera(packed):
         try:
             limits.refuse_past(limits.NESTED_MEDIA, len(solids), "nested media")
@@ -83,7 +83,9 @@ def _left_by_a_ray(packed: Packed, way: Triple) -> list[int]:
         },
         objects=scene.objects,
     )
-    bounces = record(pack_in_air(probe), Canvas.of_pixels([0], [0]), detailed=True).bounces
+    bounces = record(
+        pack_in_air(probe, draft=True), Canvas.of_pixels([0], [0]), detailed=True
+    ).bounces
     crossed = bounces["shading"][bounces["hit"]["shape"] >= 0]
     exits: Counter[int] = Counter()
     left = []

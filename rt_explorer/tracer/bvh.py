@@ -52,9 +52,7 @@ def build_bvh(builder: Builder) -> tuple[int, int]:
             child = builder.children[index]
             if index >= child_count:
                 clear(child)
-            for axis in range(3):
-                node.planes[0, axis, index] = child.low[axis]
-                node.planes[1, axis, index] = child.high[axis]
+            set_box(node, index, child)
             if child.length > LARGEST_LEAF:
                 copy(builder.runs[used], child, child.start)
                 node.first[index] = used
@@ -63,6 +61,30 @@ def build_bvh(builder: Builder) -> tuple[int, int]:
                 node.first[index], node.length[index] = child.start, child.length
         done += 1
     return used, levels
+
+
+@entry_point
+def refit_bvh(nodes: Table, items: Table, runs: Table) -> None:
+    """Fits a finished tree's boxes to items that have moved, children before their parents."""
+    child = runs[len(nodes)]
+    for number in range(len(nodes) - 1, -1, -1):
+        node = nodes[number]
+        clear(runs[number])
+        for index in range(WIDTH):
+            first, length = node.first[index], node.length[index]
+            clear(child)
+            for item in range(first, first + length):
+                grow(child, items[item], 1)
+            if length == 0 and first > 0:
+                grow(child, runs[first], 0)
+            set_box(node, index, child)
+            grow(runs[number], child, 0)
+
+
+@kernel
+def set_box(node: Record, index: int, run: Record) -> None:
+    for axis in range(3):
+        node.planes[0, axis, index], node.planes[1, axis, index] = run.low[axis], run.high[axis]
 
 
 @kernel

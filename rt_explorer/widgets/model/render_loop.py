@@ -98,7 +98,7 @@ class RenderLoop:
 
     def _first_pass(self, side: State, cancel: threading.Event) -> Pass:
         # Building the accelerator takes as long at any size, so it is kept out of the timing.
-        prepared(side.drawn)
+        prepared(side.drawn, draft=True)
         while True:
             block, started = self._first_block(side), time.perf_counter()
             # Only at the coarsest can a pass be expected to run over, and there is no more to try.
