@@ -18,6 +18,7 @@ from rt_explorer.cli.present import present
 from rt_explorer.cli.render import render
 from rt_explorer.cli.student import check, divergence, numbers
 from rt_explorer.cli.sweep import sweep
+from rt_explorer.files import shipped
 from rt_explorer.scene.errors import SceneError
 
 COMMANDS: list[Callable[..., Any]] = [
@@ -76,11 +77,18 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     _complain(f"warning: {message}")
 
 
+def _is_a_command(word: str) -> bool:
+    """Or a misspelt one, which typer will correct; but not a scene with a similar name."""
+    own_words = [*(command.__name__ for command in COMMANDS), "-h", "--help", "--version"]
+    if word in own_words:
+        return True
+    is_scene = "." in word or word in (file.stem for file in shipped("scenes").iterdir())
+    return not is_scene and bool(get_close_matches(word, own_words, cutoff=0.8))
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    own_words = [*(command.__name__ for command in COMMANDS), "-h", "--help", "--version"]
-    # A misspelt command is left for typer to correct.
-    if not words or "." in words[0] or not get_close_matches(words[0], own_words, cutoff=0.8):
+    if not words or not _is_a_command(words[0]):
         words.insert(0, DEFAULT_COMMAND)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode a formula's signs.
         sys.stdout.reconfigure(errors="backslashreplace")

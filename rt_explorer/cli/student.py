@@ -17,13 +17,14 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON
 def numbers(
     source: options.SceneArgument,
     size: options.SizeOption = None,
+    shaders: options.ShadersOption = None,
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
     """Print a scene as plain numbers, to type into any tracer."""
     from rt_explorer.coaching.plain_numbers import as_numbers
 
-    print(as_numbers(options.open_scene(source, settings, conventions, size=size)))
+    print(as_numbers(options.open_scene(source, settings, conventions, size=size, shaders=shaders)))
 
 
 def divergence(
@@ -36,11 +37,12 @@ def divergence(
     as_json: JsonOption = False,
     size: options.SizeOption = None,
     upto: options.StageOption = None,
+    shaders: options.ShadersOption = None,
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
     """Name the first value at which your rays for one pixel depart from ours."""
-    scene = options.open_scene(source, settings, conventions, size=size)
+    scene = options.open_scene(source, settings, conventions, size=size, shaders=shaders)
     given = sys.stdin.buffer.read().decode(errors="replace") + "\n" if rays == Path("-") else rays
     options.load_tracer()
 

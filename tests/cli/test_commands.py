@@ -68,6 +68,16 @@ def test_a_mistake_and_a_stage_change_the_picture_and_the_tree(run):
     assert {child["kind"] for child in tree["children"]} == {"shadow"}
 
 
+def test_a_shader_file_gives_the_scene_its_shader(run):
+    Path("mine.py").write_text(
+        "import rt_explorer as rt\n@rt.shader\ndef plain_green(hit):\n    return 0.0, 1.0, 0.0"
+    )
+    Path("a.test").write_text(f"ambient 0 0 0\ndirectional 0 0 1 1 1 1\n{TINY}")
+    options = "--shaders", "mine.py", "--set", "materials.matte.shader=plain_green"
+    assert run("render", "a.test", *options).status == 0
+    assert picture("a.png")[3, 4].tolist() == [0, 255, 0]
+
+
 def test_a_warning_is_one_plain_line(run):
     Path("a.obj").write_text("mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")
     rt.render("default", 1, 1)  # So that there is no word about compiling.
