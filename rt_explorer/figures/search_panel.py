@@ -6,7 +6,7 @@ from rt_explorer.figures.panel import LINE_HEIGHT, Panel
 from rt_explorer.figures.ruler import Ruler
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import RAY_STYLES
-from rt_explorer.figures.wording import counted, number, ray_name, step_name
+from rt_explorer.figures.wording import counted, number, ray_name, search_cost, step_name
 from rt_explorer.rendering.ray_tree import Candidate, Cell, Ray
 from rt_explorer.scene.scene import Scene
 
@@ -47,7 +47,9 @@ def _row_name(scene: Scene, steps: list[Candidate | Cell]) -> str:
         return step_name(scene, steps[0])
     cells = sum(isinstance(step, Cell) for step in steps)
     parts = [counted(cells, "cell")] * bool(cells)
-    return ", ".join(parts + [f"{len(steps) - cells:,} missed"] * (cells < len(steps)))
+    return ", ".join(
+        parts + [f"{counted(len(steps) - cells, 'shape')} missed"] * (cells < len(steps))
+    )
 
 
 class SearchPanel(Panel):
@@ -59,8 +61,7 @@ class SearchPanel(Panel):
     def _draw(self, focus: Focus) -> None:
         ray = focus.ray
         room = self._heading(f"ray {ray_name(ray)}, {focus.scene.accelerator}")
-        tests = f"{counted(ray.box_tests, 'cell test')}, {counted(ray.shape_tests, 'shape test')}"
-        room = self._footnote(tests, room)
+        room = self._footnote(search_cost(ray), room)
         if not ray.search:
             if ray.shape_tests:
                 message = "This tree is too large to keep every search. Select an earlier ray."

@@ -68,6 +68,12 @@ def step_name(scene: Scene, step: Candidate | Cell) -> str:
     return object_name(scene, step.object, step.triangle)
 
 
+def search_cost(ray: Ray) -> str:
+    tests = f"{counted(ray.box_tests, 'cell test')}, {counted(ray.shape_tests, 'shape test')}"
+    kept = sum(isinstance(step, Candidate) for step in ray.search)
+    return f"{tests}; {kept:,} kept on record" if kept < ray.shape_tests else tests
+
+
 def ray_name(ray: Ray) -> str:
     return f"{ray.number} {ray.kind}"
 

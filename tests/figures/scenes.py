@@ -54,6 +54,8 @@ def with_every_feature(seed):
         mirror=0.3,
         bump=dice.pick(None, rt.Bump(texture=rt.Noise(size=0.2))),
     )
+    relief = rt.Displacement(texture=rt.Noise(size=0.4), height=0.2, detail=12)
+    paint = paint.replace(**dice.pick({}, {"shader": "toon"}, {"displacement": relief}))
     blob = rt.Superellipsoid(center=dice.triple(-1, 1), north_south=0.5, material=paint)
     changes = {
         "lights": [*scene.lights, *area[: dice.pick(0, 1, 2)]],

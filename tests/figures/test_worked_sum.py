@@ -145,6 +145,23 @@ def test_a_leaf_says_why_it_ended(scene, words):
     assert words in ending[0]
 
 
+def test_a_shader_takes_the_place_of_the_matte_term_and_the_highlight():
+    @rt.shader
+    def flat_orange(hit):
+        return 0.5, 0.25, 0.0
+
+    tree = middle(ball(rt.Material(shader=flat_orange)))
+    assert results(tree)["shaded"] == pytest.approx((0.5, 0.25, 0))
+    assert "matte" not in results(tree)
+    assert [share.source for share in shares(tree)] == ["sun on ball, shaded"]
+
+
+def test_a_shader_that_is_not_defined_is_worked_out_as_phong():
+    with pytest.warns(rt.SceneWarning):
+        tree = middle(ball(rt.Material(diffuse=0.5, shader="never_defined")))
+    assert results(tree)["matte"] == pytest.approx([0.5**1.5] * 3)
+
+
 def test_a_blocked_light_names_what_blocked_it():
     lid = rt.Sphere(name="lid", center=(0, 2, -1), radius=0.5)
     scene = ball()

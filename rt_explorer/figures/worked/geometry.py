@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from rt_explorer.figures.wording import counted, number, object_name, ray_name, step_name, vector
+from rt_explorer.figures.wording import (
+    counted,
+    number,
+    object_name,
+    ray_name,
+    search_cost,
+    step_name,
+    vector,
+)
 from rt_explorer.figures.worked.steps import Lines, Section, Step, term
 from rt_explorer.rendering.ray_tree import Cell, Hit, Quadratic, Ray, RayTree
 from rt_explorer.scene import shapes
@@ -198,8 +206,7 @@ def search(scene: Scene, ray: Ray) -> Section:
         lines.append(f"{step_name(scene, step)}: {result}")
     if more := len(ray.search) - len(lines):
         lines.append(f"… and {counted(more, 'more step')}, in the ray's search")
-    tests = f"{counted(ray.box_tests, 'cell test')}, {counted(ray.shape_tests, 'shape test')}"
-    return Section(f"Along the ray: {tests}", lines, folded=True)
+    return Section(f"Along the ray: {search_cost(ray)}", lines, folded=True)
 
 
 def crossings(scene: Scene, ray: Ray) -> Lines:

@@ -7,6 +7,7 @@ import numpy as np
 from rt_explorer.figures.wording import light_name, number, object_name, shadow_story, vector
 from rt_explorer.figures.worked.steps import Lines, Section, Step, color, product, term
 from rt_explorer.rendering.ray_tree import Hit, Lighting, Ray
+from rt_explorer.rendering.shaders import shader_named
 from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.lights import PlacedLight, SpotLight
 from rt_explorer.scene.scene import Scene
@@ -33,6 +34,12 @@ def summed(colors: Iterable[Triple]) -> Triple:
 
 def total(samples: list[Sample]) -> Triple:
     return summed(part for each, _ in samples for part in (each.diffuse, each.specular))
+
+
+def shader_at(scene: Scene, hit: Hit) -> str | None:
+    """The name of the shader that ran. One that is not defined leaves the surface to Phong."""
+    shader = scene.materials[hit.material].shader
+    return shader.name if shader and shader_named(shader.name) else None
 
 
 def _arriving(scene: Scene, lighting: Lighting) -> Step:
@@ -102,9 +109,9 @@ def one_sample(scene: Scene, ray: Ray, hit: Hit, sample: Sample) -> Lines:
         yield "None of it can reach the pixel from here, so it gets no shadow ray."
         return
     yield _visible(scene, lighting, shadow)
-    if shader := scene.materials[hit.material].shader:
+    if shader := shader_at(scene, hit):
         shaded = total([sample])
-        yield color("shaded", shaded, f"visible × light × {shader.name}(hit)")
+        yield color("shaded", shaded, f"visible × light × {shader}(hit)")
         return
     numbers = product(lighting.visible, lighting.arriving, hit.diffuse, lighting.n_dot_l)
     yield color("matte", lighting.diffuse, "visible × light × diffuse × N·L", numbers)

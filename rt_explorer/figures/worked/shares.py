@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rt_explorer.figures.wording import counted, light_name, object_name
-from rt_explorer.figures.worked.lighting import samples_by_light, summed
+from rt_explorer.figures.worked.lighting import samples_by_light, shader_at, summed
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.scene import Scene
@@ -30,7 +30,7 @@ def _sources(scene: Scene, ray: Ray) -> Iterator[tuple[str, Triple]]:
     surface = object_name(scene, hit.object)
     yield f"ambient of {surface}", hit.ambient
     yield f"emission of {surface}", hit.emission
-    first = "shaded" if scene.materials[hit.material].shader else "matte"
+    first = "shaded" if shader_at(scene, hit) else "matte"
     for index, samples in samples_by_light(ray).items():
         source = f"{light_name(scene, index)} on {surface}"
         yield f"{source}, {first}", summed(each.diffuse for each, _ in samples)
