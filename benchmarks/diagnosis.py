@@ -14,20 +14,20 @@ from pathlib import Path
 import numpy as np
 
 import rt_explorer as rt
+from rt_explorer.cli.options import parse_size
 from rt_explorer.rendering.render import warm_up
 from tests.oracle import tracer as oracle
 from tests.oracle.planting import PLANTABLE, course_scene, plant
 from tests.oracle.random_scenes import random_conventions, random_scene
 
-SIZE = 160, 120
 SCENES_TRIED = 8
 
 
-def planted(groups, seed):
+def planted(groups, options):
     exact = total = false = 0
     for number, mistakes in enumerate(groups):
-        first = seed + number * SCENES_TRIED
-        if not (case := plant(mistakes, range(first, first + SCENES_TRIED), SIZE)):
+        first = options.seed + number * SCENES_TRIED
+        if not (case := plant(mistakes, range(first, first + SCENES_TRIED), options.size)):
             continue
         found = rt.diagnose(case.scene, case.picture)
         total += 1
@@ -40,22 +40,22 @@ def planted(groups, seed):
 
 
 def singles(options):
-    planted([[PLANTABLE[n % len(PLANTABLE)]] for n in range(options.count)], options.seed)
+    planted([[PLANTABLE[n % len(PLANTABLE)]] for n in range(options.count)], options)
 
 
 def pairs(options):
     random = np.random.default_rng(options.seed)
     groups = [random.choice(PLANTABLE, 2, replace=False).tolist() for _ in range(options.count)]
-    planted(groups, options.seed)
+    planted(groups, options)
 
 
 def right(options):
     """In turn: any conventions, anti-aliasing, soft shadows, and unstated conventions."""
     faulted = 0
     for seed in range(options.seed, options.seed + options.count):
-        scene, samples = course_scene(seed, SIZE), 1
+        scene, samples = course_scene(seed, options.size), 1
         if seed % 4 == 0:
-            scene = random_scene(seed, random_conventions(seed), SIZE)
+            scene = random_scene(seed, random_conventions(seed), options.size)
         elif seed % 4 == 1:
             samples = (2, 4, 8)[seed % 3]
         elif seed % 4 == 2:
@@ -74,7 +74,7 @@ def unknown(options):
     """Faults that are not in the catalogue, and so should be given none of its names."""
     named = 0
     for seed in range(options.seed, options.seed + options.count):
-        scene = course_scene(seed, SIZE)
+        scene = course_scene(seed, options.size)
         light, name = scene.lights[0], scene.placed[seed % 3].material
         where = "toward" if light.type_name == "directional" else "position"
         faults = [
@@ -141,6 +141,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="+", choices=PARTS)
     parser.add_argument("--count", type=int, default=2 * len(PLANTABLE), help="cases in a part")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--size", type=parse_size, default="160x120", help="of planted pictures")
     parser.add_argument("--data", type=Path, help="the folder with cse167/ and student-pictures/")
     options = parser.parse_args()
     if not options.data and {"students", "time"} & set(options.parts):

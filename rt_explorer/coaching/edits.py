@@ -8,7 +8,7 @@ import numpy as np
 from rt_explorer.coaching.survey import has_area, is_ball
 from rt_explorer.rendering.triangles import shading_normals
 from rt_explorer.scene.fields import Array, triple
-from rt_explorer.scene.groups import Group
+from rt_explorer.scene.groups import Group, Objects
 from rt_explorer.scene.lights import Light, PlacedLight, PointLight
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
@@ -107,6 +107,18 @@ def each_shape(change: Callable[[Object, tuple[Step, ...]], Object]) -> Edit:
         return change(each, steps)
 
     return lambda scene: scene.replace(objects=[rebuilt(each, ()) for each in scene.objects])
+
+
+def remembered(reshape: Edit) -> Edit:
+    """Gives the very same objects for the same ones, so their packed geometry is found at once."""
+    known: dict[Objects, Objects] = {}
+
+    def edit(scene: Scene) -> Scene:
+        if scene.objects not in known:
+            known[scene.objects] = reshape(scene).objects
+        return scene.replace(objects=known[scene.objects])
+
+    return edit
 
 
 def with_steps(shape: Object, steps: tuple[Step, ...], **fields: Any) -> Object:

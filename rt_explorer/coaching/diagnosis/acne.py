@@ -18,7 +18,7 @@ SPECK = 3
 CROWD = 8
 # Which hits along a path overshoot their surface: a bit for each depth. The last bit given holds
 # for all deeper ones.
-LIKELY_OUTCOMES = 1, -1, -2, 0
+LIKELY_OUTCOMES = 1, -1, 0
 ALL_OUTCOMES = *LIKELY_OUTCOMES, *(each for each in range(-8, 8) if each not in LIKELY_OUTCOMES)
 
 

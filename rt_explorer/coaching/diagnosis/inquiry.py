@@ -4,7 +4,13 @@ import numpy as np
 
 from rt_explorer.coaching.diagnosis.acne import crowded, specks, spotted
 from rt_explorer.coaching.diagnosis.evidence import FEWEST_SPECKS, convincing_part, promising_part
-from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, including, without
+from rt_explorer.coaching.diagnosis.explanation import (
+    Explanation,
+    certain_part,
+    choices_in,
+    including,
+    without,
+)
 from rt_explorer.coaching.diagnosis.fitting import fit, fit_gains
 from rt_explorer.coaching.diagnosis.picture import around, distance
 from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
@@ -24,6 +30,7 @@ class Inquiry:
         self.predictions, self.allowance = predictions, allowance
         self.picture, self.scenes = predictions.picture, predictions.scenes
         self.choices = choices
+        self.probes: list[Probe] = []
         self.twins: dict[str, tuple[str, ...]] = {}
         """For each mistake found, the others that would draw the same picture."""
 
@@ -32,44 +39,46 @@ class Inquiry:
         if self._is_enough(best):
             return best
         variants = self.choices + possible_variants(self.scenes[()])
-        first_probe = probe = self._probe(best)
-        candidates, probes = variants, {probe}
-        for _ in range(ROUNDS):
-            if sum(each.tries for each in probes) > MOST_TRIES:
-                break
-            offered = [each for each in candidates if probe.speckled.any() or not each.by_chance]
-            guesses = search(probe, offered, best)
-            found = self._with_her_sampling(self._convincing(probe, guesses))
-            # What failed to convince may have stood in the way of what would.
-            failed = [each.id for each in guesses[0] if all(each.id != kept.id for kept in found)]
-            rejected = min(
-                failed, key=lambda name: probe.strict_cost(without(guesses[0], name)), default=None
-            )
-            candidates = [each for each in candidates if each.id != rejected]
-            if self.predictions[found].misses < self.predictions[best].misses:
-                best = found
-                if self._is_enough(best):
-                    break
-                probes.add(probe := self._probe(best))
-            elif not rejected:
-                break
+        best = self._after_rounds(best, variants)
         # On a smooth slope, one jittered ray fits an average no better than the middle does.
         if self._is_enough(jittered := self._with_her_sampling(best, margin=1.2)):
             best = jittered
         if self._is_enough(choices_in(best)):
             return choices_in(best)
-        return self._likeliest(first_probe, best, variants)
+        return self._likeliest(self.probes[-1], best, variants)
+
+    def _after_rounds(self, best: Explanation, variants: list[Variant]) -> Explanation:
+        probe = self._new_probe(best)
+        for _ in range(ROUNDS):
+            offered = [each for each in variants if probe.speckled.any() or not each.by_chance]
+            guesses = search(probe, offered, best)
+            found = self._with_her_sampling(self._convincing(probe, guesses))
+            # What failed to convince may have stood in the way of what would.
+            failed = [each.id for each in guesses[0] if without(found, each.id) == found]
+            cost_without = {name: probe.strict_cost(without(guesses[0], name)) for name in failed}
+            weakest = min(failed, key=cost_without.__getitem__, default=None)
+            variants = [each for each in variants if each.id != weakest]
+
+            improved = self.predictions[found].misses < self.predictions[best].misses
+            best = found if improved else best
+            tired = sum(each.tries for each in self.probes) > MOST_TRIES
+            if self._is_enough(best) or tired or not (improved or failed):
+                break
+            probe = self._new_probe(best) if improved else probe
+        return best
 
     def _is_enough(self, explanation: Explanation) -> bool:
         return self.predictions[explanation].misses <= self.allowance
 
-    def _probe(self, best: Explanation) -> Probe:
+    def _new_probe(self, best: Explanation) -> Probe:
         _, wrong, drawn = self.predictions[best]
         # Where another mistake makes every pixel wrong, only her picture itself shows the specks.
         hers = self.picture.rgb
         spots = spotted(hers, wrong) | (wrong & crowded(specks(hers) & ~specks(drawn)))
         enough = spots.sum() >= max(FEWEST_SPECKS, self.allowance / 2)
-        return Probe(self.picture, self.scenes, wrong, around(spots, np.maximum, 2) & enough)
+        speckled = around(spots, np.maximum, 2) & enough
+        self.probes.append(Probe(self.picture, self.scenes, wrong, speckled, self.probes))
+        return self.probes[-1]
 
     def _with_her_sampling(self, best: Explanation, margin: float = 0.9) -> Explanation:
         if self._is_enough(best) or any(each.id == ANTI_ALIASING for each in best):
@@ -83,6 +92,9 @@ class Inquiry:
         best = including(
             best, Variant(ANTI_ALIASING, lambda same: same, how, "choice", 0, (radius,))
         )
+        corners = [each for each in self.choices if each.values == ("corner",)]
+        if corners and shift == (-0.5, -0.5):
+            return including(best, corners[0])
         return including(best, pixel_shift(*shift)) if any(shift) else best
 
     def _convincing(self, probe: Probe, guesses: list[Explanation]) -> Explanation:
@@ -102,14 +114,14 @@ class Inquiry:
     def _likeliest(self, probe: Probe, best: Explanation, variants: list[Variant]) -> Explanation:
         """Of the mistakes that draw the same picture, the commonest is named."""
         for found in [each for each in best if each.role == "mistake" and not each.by_chance]:
-            others = without(best, found.id)
+            others, colors = without(best, found.id), probe.colors(certain_part(best))
             same = [
                 each
                 for each in variants
                 if each.role == "mistake"
                 and not each.by_chance
                 and all(each.id != other.id for other in others)
-                and distance(probe.colors(including(others, each)), probe.colors(best)).max() <= 1
+                and distance(probe.colors(including(certain_part(others), each)), colors).max() <= 1
             ]
             likeliest = min([found, *same], key=lambda each: each.doubt)
             swapped = including(others, likeliest)

@@ -49,9 +49,8 @@ class Rest:
 
 def locate(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> Rest:
     seen = objects_seen(scene)
-    counts = Counter(dict(zip(*np.unique(seen[wrong], return_counts=True), strict=True)))
     objects: Counter[str] = Counter()
-    for number, count in counts.items():
+    for number, count in zip(*np.unique(seen[wrong], return_counts=True), strict=True):
         objects[scene.placed[number].label if number >= 0 else BACKGROUND] += int(count)
     brighter = float((picture.rgb[wrong].sum(axis=1) > ours[wrong].sum(axis=1)).mean())
     borders = around(seen, np.maximum) != around(seen, np.minimum)

@@ -1,4 +1,6 @@
-"""A few hundred of her pixels, on which an explanation is tried in about a millisecond."""
+"""About a thousand of her pixels, on which an explanation is tried in about a millisecond."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +27,19 @@ def some_of(mask: Mask, count: int) -> NDArray[np.intp]:
 
 
 class Probe:
-    def __init__(self, picture: Picture, scenes: Scenes, wrong: Mask, speckled: Mask) -> None:
-        halves = [some_of(mask, PROBE_PIXELS // 2) for mask in (wrong, picture.judged)]
-        self.y, self.x = np.divmod(np.union1d(*halves), wrong.shape[1])
+    def __init__(
+        self,
+        picture: Picture,
+        scenes: Scenes,
+        wrong: Mask,
+        speckled: Mask,
+        earlier: Sequence["Probe"],
+    ) -> None:
+        self.focus: NDArray[np.intp] = some_of(wrong, PROBE_PIXELS // 2)
+        # What earlier probes found has to go on paying its way.
+        parts = [self.focus, some_of(picture.judged, PROBE_PIXELS // 2)]
+        parts += [each.focus[::4] for each in earlier]
+        self.y, self.x = np.divmod(np.unique(np.concatenate(parts)), wrong.shape[1])
         self.hers, self.tolerance = picture.rgb[self.y, self.x], picture.tolerance[self.y, self.x]
         self.picture, self.scenes, self.speckled = picture, scenes, speckled[self.y, self.x]
         self._colors: dict[Explanation, Bytes] = {}

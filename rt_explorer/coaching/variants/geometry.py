@@ -76,11 +76,12 @@ def object_space(_: Scene, has: Survey) -> Iterator[Variant]:
     ]
     if has.objects <= MOST_TRANSLATED:
         mistakes.append(("direction-translated", has.translated, {"direction_w": 1}))
+    as_unit_balls = edits.remembered(each_shape(edits.as_unit_ball))
     for name, has_steps, numbers in mistakes:
         if has_steps:
             yield from _scoped(name, has, **numbers)
         if has.sized_balls:
-            edit = edits.both(each_shape(edits.as_unit_ball), edits.spaced(BOTH, **numbers))
+            edit = edits.both(as_unit_balls, edits.spaced(BOTH, **numbers))
             yield Variant(name, edit, "where every sphere is the unit one", reshapes=True)
         if has_steps and "point" not in numbers:
             edit = edits.spaced(BOTH, **numbers, point="ray")
