@@ -56,8 +56,10 @@ class Geometry:
 
 def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geometry:
     kinds = np.array([KINDS[each.shape.type_name] for each in placed], np.int32)
+    steps = np.array([each.steps_matrix for each in placed]).reshape(-1, 4, 4)
+    own = np.array([each.shape.own_matrix() for each in placed]).reshape(-1, 4, 4)
     with np.errstate(all="ignore"):
-        matrices = np.array([each.to_world for each in placed]).reshape(-1, 4, 4)
+        matrices = steps @ own
         inverses = _inverses(placed, matrices[:, :3, :3])
     linear, centers = matrices[:, :3, :3], matrices[:, :3, 3]
     # Scaled to about 1: normals are normalized afterwards, and float32 has little range.
@@ -71,8 +73,9 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     objects["to_object"] = inverses
     objects["normal_matrix"] = normal_matrices
     objects["material"] = [materials[each.material] for each in placed]
-    _describe_objects(objects, placed, kinds, linear, meshes)
-    _describe_steps(objects["steps"], placed)
+    objects["own_size"] = np.linalg.norm(own[:, :3, :3], axis=1)
+    _describe_objects(objects, placed, kinds, meshes)
+    _describe_steps(objects["steps"], placed, steps)
     kinds[_stay_round(placed, linear) & ~objects["inside_only"]] = tables.SPHERE
 
     bounds = _bounds(kinds, matrices, objects, meshes)
@@ -123,8 +126,7 @@ def _refuse_out_of_reach(placed: Sequence[Placed], sizes: Array) -> None:
         )
 
 
-def _describe_steps(steps: Table, placed: Sequence[Placed]) -> None:
-    matrices = np.array([each.steps_matrix for each in placed]).reshape(-1, 4, 4)
+def _describe_steps(steps: Table, placed: Sequence[Placed], matrices: Array) -> None:
     steps["linear"], steps["translation"] = matrices[:, :3, :3], matrices[:, :3, 3]
     steps["inverse"] = np.linalg.inv(matrices[:, :3, :3])
     steps["own_radius"] = [getattr(each.shape, "radius", 1) for each in placed]
@@ -143,11 +145,8 @@ def _describe_objects(
     objects: Table,
     placed: Sequence[Placed],
     kinds: NDArray[np.int32],
-    linear: Array,
     meshes: Mapping[int, WorldMesh],
 ) -> None:
-    own = np.array([each.shape.own_matrix()[:3, :3] for each in placed]).reshape(-1, 3, 3)
-    objects["own_size"] = np.linalg.norm(own, axis=1)
     objects["flat_axes"][np.isin(kinds, (tables.TRIANGLE, tables.PLANE, tables.BOX))] = 1
     objects["flat_axes"][kinds == tables.CONE, 1] = 1
     objects["rounding"] = kinds > tables.PLANE
