@@ -33,7 +33,7 @@ def until(find, what="a condition"):
     deadline = time.monotonic() + PATIENCE
     while not (found := find()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return found
 
 

@@ -24,11 +24,11 @@ def pixel_on_glass(scene):
 
 def test_a_drag_a_click_and_a_reload(lab):
     lab.drag_slider("focal length", to=0.5)
+    length = float(lab.slider("focal length").locator(".widget-readout").inner_text())
     # Halfway along a logarithmic slider from 0.2 to 8.
-    lab.wait_for("abs(explorer.scene.camera.focal_length - 1.265) < 0.04")
-    scene = rt.load("default").set(
-        "camera.focal_length", lab.python("explorer.scene.camera.focal_length")
-    )
+    assert length == pytest.approx(1.265, abs=0.05)
+    lab.wait_for(f"explorer.scene.camera.focal_length == {length}")
+    scene = rt.load("default").set("camera.focal_length", length)
     lab.wait_for_picture(rt.render(scene).rgb)
 
     x, y = pixel_on_glass(scene)
@@ -81,8 +81,10 @@ def test_dragging_orbits_and_arrow_keys_move_the_pin(lab):
 
 def test_a_ray_is_selected_in_the_tree_and_the_diagram_turns(lab):
     lab.click_pixel(*pixel_on_glass(rt.load("default")))
+    lab.wait_for("explorer.session.state.pin")
+    lab.python(after="for name in 'tree', 'geometry': explorer.open_panel(name).wait()")
     until(lambda: lab.explorer().locator(".rt-figure svg:visible").count() == 2)
-    x, y = lab.wait_for(
+    x, y = lab.python(
         "next([x, y] for x in range(0, 390, 3) for y in range(0, 260, 3) if all("
         "explorer.open_panel('tree').diagram.ray_at(x + d, y + d) == 2 for d in (-2, 2)))"
     )

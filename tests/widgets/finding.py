@@ -2,6 +2,8 @@
 
 import threading
 
+from tests.browser.lab import until
+
 
 def visible(widget):
     if "rt-hidden" not in widget._dom_classes:
@@ -21,5 +23,4 @@ def text_of(root):
 
 def rest():
     """Wait until no explorer is drawing anything."""
-    while busy := [each for each in threading.enumerate() if each.name.startswith("rt-explorer")]:
-        busy[0].join()
+    until(lambda: not any(each.name.startswith("rt-explorer") for each in threading.enumerate()))

@@ -19,12 +19,16 @@ class Worker:
         self._waiting: Job | None = None
         self._cancel = threading.Event()
         self._thread: threading.Thread | None = None
+        self._is_running = False
 
     def submit(self, job: Job) -> None:
         with self._lock:
             self._waiting = job
             self._cancel.set()
-            if self._thread is None:
+            if not self._is_running:
+                if self._thread:
+                    self._thread.join()  # It has only to return.
+                self._is_running = True
                 self._thread = threading.Thread(target=self._run, name=self._name, daemon=True)
                 self._thread.start()
 
@@ -37,17 +41,18 @@ class Worker:
         """Return once there is no work left."""
         while True:
             with self._lock:
-                thread = self._thread
-            if thread is None:
+                thread, is_running = self._thread, self._is_running
+            if thread:
+                thread.join()
+            if not is_running:
                 return
-            thread.join()
 
     def _run(self) -> None:
         while True:
             with self._lock:
                 job, self._waiting = self._waiting, None
                 if job is None:
-                    self._thread = None
+                    self._is_running = False
                     return
                 cancel = self._cancel = threading.Event()
             try:
