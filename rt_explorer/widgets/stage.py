@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets as ipw
 
+from rt_explorer.rendering.shaders import unknown_shaders
 from rt_explorer.widgets.model.passes import Pass
 from rt_explorer.widgets.model.pointer import Pointer
 from rt_explorer.widgets.model.render_loop import RenderLoop
@@ -20,6 +21,9 @@ from rt_explorer.widgets.screen import Screen
 PROGRESS_EVERY = 0.15
 # Pictures narrower than this are enlarged enough to show their pixels as squares.
 SMALL_PICTURE = 320
+NO_SUCH_SHADER = (
+    "Unknown shader: {}. Phong's shading stands in until a cell defines it with @rt.shader."
+)
 
 
 class Stage:
@@ -55,6 +59,8 @@ class Stage:
             set_class(self._frame, f"rt-tool-{tool}", state.tool == tool)
         self._overlay.show(state)
         text, level = self._session.notice
+        if not text and (missing := unknown_shaders(state.scene)):
+            text, level = NO_SUCH_SHADER.format(", ".join(missing)), "warning"
         put(self._notice, value=f'<p class="rt-{level}">{escape(text)}</p>' if text else "")
 
     def close(self) -> None:

@@ -287,3 +287,26 @@ def test_the_dragon_without_an_accelerator_can_be_left_for_a_quick_one(explore, 
     until(lambda: any(getattr(each, "description", "") == "Stop" for each in visible(explorer)))
     named(explorer, "accelerator").value = "bvh"
     assert np.array_equal(explorer.frame.rgb, quick.rgb)
+
+
+@pytest.mark.filterwarnings("ignore::rt_explorer.SceneWarning")
+def test_an_unknown_shader_is_told_until_it_is_defined_and_then_has_sliders(explore, scene):
+    explorer = explore(scene.set("materials.red.shader", "even_gray"), panels=[])
+    explorer.pin(56, 24)
+    assert "Unknown shader: even_gray" in text_of(explorer)
+    assert np.array_equal(explorer.frame.rgb, rt.render(scene).rgb)
+
+    @rt.shader(gray=(0, 2))
+    def even_gray(hit, gray=0.125):
+        return gray, gray, gray
+
+    explorer.scene = explorer.scene
+    assert "Unknown shader" not in text_of(explorer)
+    before = explorer.frame.linear[24, 56]
+    assert before[0] == before[2] > 0
+    slider = named(explorer, "gray")
+    assert (slider.value, slider.max) == (0.125, 2)
+    slider.value = 0.25
+    assert explorer.frame.linear[24, 56] == pytest.approx(2 * before)
+    named(explorer, "shader").value = "off"
+    assert explorer.scene == scene

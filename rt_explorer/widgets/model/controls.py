@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rt_explorer.figures.wording import light_name
+from rt_explorer.rendering.shaders import shader_named
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Slider
 from rt_explorer.scene.parameters import Parameter, parameter_at, parameters
@@ -13,7 +14,7 @@ from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import Texture
 from rt_explorer.scene.transforms import Step
 from rt_explorer.scene.value import Value
-from rt_explorer.widgets.model.variants import variants
+from rt_explorer.widgets.model.variants import shader_values, variants
 
 LABELS = {"max_depth": "depth", "ior": "refraction index"}
 # Names and files are not things to drag, and `toward` is shown as azimuth and elevation.
@@ -72,10 +73,9 @@ def controls_at(scene: Scene, path: str) -> Iterator[Control]:
     elif parameter.name == "transform":
         yield from _transform_controls(scene, control)
     elif parameter.name == "shader" and value:
-        yield replace(control, kind="heading", label=f"shader: {value.name}")
-        yield from _indented(
-            _shader_control(scene, f"{path}.parameters.{name}") for name in value.parameters
-        )
+        yield replace(control, kind="variant", choices=choices)
+        for name in shader_values(value):
+            yield replace(_shader_control(scene, f"{path}.parameters.{name}"), level=1)
     elif isinstance(value, Value):
         if choices:
             yield replace(control, kind="variant", choices=choices)
@@ -101,8 +101,10 @@ def chosen_controls(scene: Scene, paths: Iterable[str]) -> list[Control]:
 
 def shown_value(scene: Scene, path: str) -> Any:
     """The value at `path`; or, where it is left out, the one that holds in its place."""
-    value = scene.get(path)
     holder_path, _, name = path.rpartition(".")
+    if holder_path.endswith(".shader.parameters"):
+        return shader_values(scene.get(holder_path.removesuffix(".parameters")))[name]
+    value = scene.get(path)
     if name == "transform":
         return "; ".join(map(str, value))
     if value is not None:
@@ -152,12 +154,12 @@ def _transform_controls(scene: Scene, control: Control) -> Iterator[Control]:
 
 
 def _shader_control(scene: Scene, path: str) -> Control:
-    from rt_explorer.rendering.shaders import shader_named
-
     holder, _, name = path.rpartition(".parameters.")
     function = shader_named(scene.get(holder).name)
     if function and (declared := function.parameters.get(name)) and declared.slider:
-        return Control(path, name.replace("_", " "), declared.kind, declared.help, declared.slider)
+        return Control(
+            path, name.replace("_", " "), declared.kind, f"{declared.help}\n{path}", declared.slider
+        )
     return Control(path, name.replace("_", " "), "number", path, _around(scene.get(path)))
 
 

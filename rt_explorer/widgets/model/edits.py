@@ -9,12 +9,17 @@ from rt_explorer.scene.fields import triple
 from rt_explorer.scene.materials import SHARE_ROUNDING, Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import ImageTexture, Paint, Pattern, brightest
+from rt_explorer.widgets.model.variants import shader_values
 
 
 def edited(scene: Scene, changes: Mapping[str, Any]) -> tuple[Scene, str]:
     """The changed scene, and a remark if materials changed that were not asked to."""
     if not any(path.startswith(("materials", "conventions")) for path in changes):
         return scene.update(changes), ""
+    for path in list(changes):
+        if ".shader.parameters." in path:  # The scene may have left this one to its default.
+            shader = path.rpartition(".parameters.")[0]
+            changes = {f"{shader}.parameters": shader_values(scene.get(shader)), **changes}
     rules = {path: value for path, value in changes.items() if path.startswith("conventions")}
     conventions = Scene(conventions=scene.conventions).update(rules).conventions
     # Added reflections put no limit on the shares, so the change is made under that rule first.

@@ -94,7 +94,9 @@ class Session:
             afresh: dict[str, Any] = {"pin": None, "kept_pin": None, "material": "", "light": 0}
             if self.state.quiz or isinstance(self.state.compare, State):
                 afresh |= {"quiz": None, "compare": None}
-            self.change(scene=opened, **({} if scene is opened else afresh))
+            # The very same scene is drawn again, since a shader may have been redefined.
+            fresh = opened.model_copy() if opened is self.state.scene else opened
+            self.change(scene=fresh, **({} if scene is opened else afresh))
             self.notify(*notice)
 
     def reload(self, file: Path, cancel: threading.Event) -> None:

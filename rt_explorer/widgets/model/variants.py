@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rt_explorer.rendering.shaders import shader_named, shader_names
 from rt_explorer.scene.fields import triple
-from rt_explorer.scene.materials import Bump, Displacement, Material
+from rt_explorer.scene.materials import Bump, Displacement, Material, Shader
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import (
     TEXTURE_TYPES,
@@ -31,22 +32,37 @@ def variants(scene: Scene, path: str) -> dict[str, Callable[[], Any]]:
     if path == "background":
         color = value.horizon if isinstance(value, Gradient) else brightest(value)
         return {"color": lambda: color, "gradient": Gradient, "image": _uv_grid}
-    if name not in (*PAINTS, *RELIEFS, "texture"):
+    if name not in (*PAINTS, *RELIEFS, "texture", "shader"):
         return {}
     holder = scene.get(holder_path)
     if isinstance(holder, Bump):
         return _textures(value)
     if not isinstance(holder, Material):
         return {}
+    if name == "shader":
+        names = dict.fromkeys([*shader_names(), *([value.name] if value else [])])
+        return {"off": lambda: None} | {each: partial(_shader, each) for each in names}
     if name in RELIEFS:
         return {"off": lambda: None, "on": lambda: RELIEFS[name](texture=Noise(size=0.3))}
     return {"color": lambda: brightest(value)} | _textures(value)
 
 
 def variant_of(value: Any) -> str:
+    if isinstance(value, Shader):
+        return value.name
     if isinstance(value, Value):
         return value.type_name or "on"
     return "off" if value is None else "color"
+
+
+def shader_values(setting: Shader) -> dict[str, float]:
+    """With the defaults of those that a scene leaves out."""
+    function = shader_named(setting.name)
+    return (function.defaults if function else {}) | dict(setting.parameters)
+
+
+def _shader(name: str) -> Shader:
+    return Shader(name=name, parameters=shader_values(Shader(name=name)))
 
 
 def _textures(before: Any) -> dict[str, Callable[[], Any]]:

@@ -34,7 +34,6 @@ from rt_explorer.widgets.parts import (
 )
 
 MAIN_COEFFICIENTS = [
-    "shader",
     "ambient",
     "diffuse",
     "specular",
@@ -56,7 +55,9 @@ class MainPanel(Panel):
         on_change(self._materials, lambda name: session.change(material=name))
         self._no_light = hint("This scene has no light; only ambient and emission show.")
         self._shares = html(classes="rt-split")
-        self._fold = make(ipw.ToggleButton, "rt-more", description="Fresnel, absorption, relief")
+        self._fold = make(
+            ipw.ToggleButton, "rt-more", description="Shader, Fresnel, absorption, relief"
+        )
         on_change(self._fold, lambda _: self.show(session.state))
         self.widget = column(
             self._camera.widget,
@@ -84,7 +85,10 @@ class MainPanel(Panel):
         self._light.show(scene, controls_of(scene, f"lights.{state.light}", names) if names else [])
 
         offer(self._materials, scene.materials, state.material or None)
-        for form, names in (self._material, MAIN_COEFFICIENTS), (self._more, MORE_COEFFICIENTS):
+        usual, folded = list(MAIN_COEFFICIENTS), list(MORE_COEFFICIENTS)
+        has_shader = state.material and scene.materials[state.material].shader
+        (usual if has_shader else folded).insert(0, "shader")
+        for form, names in (self._material, usual), (self._more, folded):
             wanted = state.material and (form is self._material or self._fold.value)
             path = f"materials.{state.material}"
             form.show(scene, controls_of(scene, path, names) if wanted else [])

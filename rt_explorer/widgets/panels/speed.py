@@ -5,6 +5,7 @@ from functools import partial
 
 import ipywidgets as ipw
 
+from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.rendering.cells import cell_levels
 from rt_explorer.rendering.comparison import compare_accelerators
 from rt_explorer.scene.fields import Slider
@@ -13,7 +14,6 @@ from rt_explorer.widgets.dial import Dial
 from rt_explorer.widgets.form import Form
 from rt_explorer.widgets.model.controls import controls_of
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.panel import QuietPanel
