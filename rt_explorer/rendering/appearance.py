@@ -125,6 +125,7 @@ def pack_materials(
             ior=material.ior,
             absorption=material.absorption,
             fresnel=material.fresnel,
+            transmits=material.transmits,
             stops_shadow_rays=conventions.shadows != "tinted" or not material.transmits,
             textured=bool(used),
             uses_uv=any(map(_uses_uv, used)),

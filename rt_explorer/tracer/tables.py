@@ -4,9 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rt_explorer.tracer.lanes import (
-    WIDTH,
-)
+from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
 
 Record = Any  # One row of a table.
 Table = Any
@@ -113,6 +111,7 @@ MATERIAL = record(
     ior=FLOAT,
     absorption=TRIPLE,
     fresnel=FLAG,
+    transmits=FLAG,
     stops_shadow_rays=FLAG,
     textured=FLAG,  # Whether it needs to know where on the object a hit lies.
     uses_uv=FLAG,

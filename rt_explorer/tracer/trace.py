@@ -11,22 +11,7 @@ from rt_explorer.tracer.background import background_color
 from rt_explorer.tracer.camera import eye_ray
 from rt_explorer.tracer.counting import count_rays, start_tree
 from rt_explorer.tracer.departures import as_shaded, far_side, reflected_way, search
-from rt_explorer.tracer.lanes import (
-    WIDTH,
-    Mask,
-    Vec3,
-    any_of,
-    count,
-    field_count,
-    floats,
-    ints,
-    kernel,
-    load_tuple,
-    rarely,
-    store,
-    where,
-    zeros,
-)
+from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
 from rt_explorer.tracer.log import Shading, is_logged
 from rt_explorer.tracer.log_bounce import log_bounce
 from rt_explorer.tracer.media import unabsorbed

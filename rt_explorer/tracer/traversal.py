@@ -6,31 +6,7 @@ visits the cells that a packet's rays enter, nearest first, and skips those beyo
 
 from typing import NamedTuple
 
-from rt_explorer.tracer.lanes import (
-    WIDTH,
-    Floats,
-    Ints,
-    Mask,
-    Vec3,
-    any_of,
-    as_set,
-    bits_of,
-    count,
-    first_of,
-    floats,
-    ints,
-    kernel,
-    lane,
-    lane_numbers,
-    load,
-    lowest_bit,
-    maximum,
-    minimum,
-    rarely,
-    subroutine,
-    unsigned,
-    where,
-)
+from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
 from rt_explorer.tracer.log import count_tests, log_step, take_tests
 from rt_explorer.tracer.plane import hit_plane
 from rt_explorer.tracer.rays import FAR, MISS, Hit, Segment
@@ -52,6 +28,17 @@ from rt_explorer.tracer.workspace import Workspace
 
 # The t of a shadow ray that has met something opaque, and need look no further.
 BLOCKED = -FAR
+# Where glass stands on a floor, rounding would pick one of the two at random. So glass counts as
+# this much farther than it is, for each unit of the numbers that its t came from.
+GLASS_YIELDS = 2.0**-17
+
+
+class Best(NamedTuple):
+    """The nearest hit so far."""
+
+    t: Floats
+    shape: Ints
+    rank: Floats  # What hits are compared by: t, or a little more.
 
 
 class Search(NamedTuple):
@@ -74,22 +61,23 @@ def find_hit(world: World, work: Workspace, ray: Segment, live: Mask, shadow: bo
 
 @kernel
 def search_all(world: World, work: Workspace, ray: Segment, live: Mask, search: Search) -> Hit:
-    hit = Hit(where(live, ray.far, BLOCKED), ints(MISS))
+    limit = where(live, ray.far, BLOCKED)
+    best = Best(limit, ints(MISS), limit)
     references = len(world.references)
     for index in range(references - world.settings[0].plane_count, references):
         number = world.references[index]
         t = hit_plane(world.shapes[number], ray)
-        hit = nearer(world, work, hit, t, number, live, search)
+        best = nearer(world, work, ray, best, t, number, live, search)
 
     # Rays that head the same way can share a beam, the order of cells, and a triangle's shear.
     headings = heading_of(ray.direction)
-    waiting = hit.t > ray.near
+    waiting = best.rank > ray.near
     while any_of(waiting):
         heading = first_of(headings, waiting)
         together = waiting & (headings == heading)
-        hit = search_tree(world, work, ray, hit, together, heading, search)
+        best = search_tree(world, work, ray, best, together, heading, search)
         waiting = waiting & ~together
-    return hit
+    return Hit(best.t, best.shape)
 
 
 @kernel
@@ -105,12 +93,18 @@ def heading_of(direction: Vec3) -> Ints:
 
 @kernel
 def search_tree(
-    world: World, work: Workspace, ray: Segment, hit: Hit, lanes: Mask, heading: int, search: Search
-) -> Hit:
+    world: World,
+    work: Workspace,
+    ray: Segment,
+    best: Best,
+    lanes: Mask,
+    heading: int,
+    search: Search,
+) -> Best:
     sides = Sides(heading & 1, heading >> 1 & 1, heading >> 2 & 1)
     slabs = ray_slabs(ray)
     shear = shear_along(ray, heading >> 3)
-    beam = beam_around(Segment(ray.origin, ray.direction, ray.near, hit.t), slabs, sides, lanes)
+    beam = beam_around(Segment(ray.origin, ray.direction, ray.near, best.rank), slabs, sides, lanes)
 
     top = push_children(world, work, 0, 0, beam, lanes, search)
     while top > 0:
@@ -123,7 +117,7 @@ def search_tree(
         enter, leave = span(slabs, near_corner, far_corner)
         if rarely(world.settings[0].round_cells and length > 0):
             enter, leave = sphere_span(ray, near_corner, far_corner)
-        inside = lanes & (maximum(ray.near, enter) <= minimum(hit.t, leave))
+        inside = lanes & (maximum(ray.near, enter) <= minimum(best.rank, leave))
         if not any_of(inside):
             continue
         if search.logging:
@@ -135,10 +129,10 @@ def search_tree(
         for index in range(first, first + length):
             number = world.references[unsigned(index)]
             t = hit_shape(world, world.shapes[unsigned(number)], ray, shear, inside)
-            hit = nearer(world, work, hit, t, number, inside, search)
-        if search.shadow and not any_of(lanes & (hit.t > BLOCKED)):
+            best = nearer(world, work, ray, best, t, number, inside, search)
+        if search.shadow and not any_of(lanes & (best.rank > BLOCKED)):
             break
-    return hit
+    return best
 
 
 @kernel
@@ -170,15 +164,25 @@ def push_children(
 
 @kernel
 def nearer(
-    world: World, work: Workspace, hit: Hit, t: Floats, number: int, lanes: Mask, search: Search
-) -> Hit:
+    world: World,
+    work: Workspace,
+    ray: Segment,
+    best: Best,
+    t: Floats,
+    number: int,
+    lanes: Mask,
+    search: Search,
+) -> Best:
     """Ties go to the earlier shape, so that the order of the search cannot show."""
     if search.logging:
         count_tests(work, search.shadow, lanes, 0, 1)
         log_step(work, search.shadow, MISS, number, t, t)
-    wins = lanes & ((t < hit.t) | ((t == hit.t) & (hit.shape > number)))
+    material = world.materials[unsigned(world.shapes[unsigned(number)].material)]
+    rank = t
+    if material.transmits and not search.shadow:
+        rank = t + (abs(t) + largest(abs(ray.origin))) * GLASS_YIELDS
+    wins = lanes & ((rank < best.rank) | ((rank == best.rank) & (best.shape > number)))
     # A ray tree names the nearest blocker, so there the search goes on.
     if search.shadow and not (search.logging and work.tally[0].detailed):
-        material = world.materials[unsigned(world.shapes[unsigned(number)].material)]
-        t = floats(BLOCKED) if material.stops_shadow_rays else t
-    return where(wins, Hit(t, ints(number)), hit)
+        rank = t = floats(BLOCKED) if material.stops_shadow_rays else t
+    return where(wins, Best(t, ints(number), rank), best)

@@ -120,6 +120,14 @@ def test_a_bubble_in_water_reflects_totally_beyond_48_and_three_quarters(degrees
     assert (child(ray, "refraction") is not None) == enters
 
 
+@pytest.mark.parametrize("block", [rt.Box(size=2), cube(), solids()[4]], ids=["box", "mesh", "can"])
+def test_through_glass_that_stands_on_a_floor_the_floor_is_seen(block):
+    glass = block.replace(material=clear(1.5), transform=["T 0 0.63 0", "R 10 0 1 0", "S 0.63"])
+    floor = rt.Plane(material=rt.Material(diffuse=0, emission=1))
+    camera = camera_along((0.4, 5, 0.3), (-0.1, -1, -0.05), focal_length=8)
+    assert rt.render(rt.Scene(camera=camera, objects=[glass, floor]), 12, 12).rgb.min() == 255
+
+
 def test_loose_triangles_of_one_material_bound_one_solid():
     mesh = cube()
     loose = [
