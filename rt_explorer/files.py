@@ -1,11 +1,14 @@
-"""Where shipped files are, and how files are written."""
+"""Where files are, and how they are written."""
 
+import os.path
 import uuid
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from shutil import copymode
+
+from rt_explorer.scene.errors import SceneError, unknown
 
 FilePath = str | PathLike[str]
 
@@ -14,6 +17,25 @@ def shipped(folder: str) -> Path:
     """`scenes` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def user_path(path: FilePath) -> Path:
+    """A path as someone typed it: `~` is the home folder."""
+    if not isinstance(path, str | PathLike):
+        raise SceneError(f"expected a file's name, not {path!r:.60}")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises on "~nobody")
+
+
+def output_path(path: FilePath, suffixes: Collection[str]) -> Path:
+    """Where to write a file. Ask before a long job, so that a wrong name does not waste it."""
+    target = user_path(path)
+    if target.suffix.lower() not in suffixes:
+        raise SceneError(unknown("format", target.suffix, suffixes), str(path))
+    if not target.parent.is_dir():
+        raise SceneError("no such folder", str(target.parent))
+    if target.is_dir():
+        raise SceneError("is a folder", str(target))
+    return target
 
 
 def version_of(path: Path) -> Hashable:
@@ -40,3 +62,9 @@ def replacing(path: FilePath) -> Iterator[Path]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """All of it or none. A name that came from a file system may not be Unicode."""
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.files import output_path
 from rt_explorer.scene.errors import SceneError
 
 UptoOption = Annotated[
@@ -51,8 +52,7 @@ def diagnose(
     scene = options.open_scene(source, settings, conventions, shaders=shaders)
     stage = None if upto is None else stage_named(upto)
     mask_pixels = None if mask is None else read(mask)[0]
-    if html and html.suffix.lower() not in (".html", ".htm"):
-        raise SceneError(f"the page's name should end in .html, not {html}", "--html")
+    html = html and output_path(html, [".html", ".htm"])
     options.load_tracer()
 
     from rt_explorer.coaching.diagnosis.diagnose import diagnose as diagnose_picture

@@ -12,7 +12,7 @@ import typer
 
 from rt_explorer.cli import options
 from rt_explorer.cli.handout import open_bookmarks
-from rt_explorer.files import shipped
+from rt_explorer.files import shipped, user_path
 from rt_explorer.scene.errors import SceneError, unknown
 
 COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
@@ -127,7 +127,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _located(file_or_name: str | Path) -> str:
     """The notebook may be in another folder, so files are named in full."""
-    path = Path(file_or_name).expanduser()
+    path = user_path(file_or_name)
     return str(path.absolute() if path.suffix or len(path.parts) > 1 else file_or_name)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.files import output_path
 from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -55,10 +56,6 @@ def render(
     )
     scene = options.as_a_student(scene, mistakes, stage)
     target = output or _name_in_this_folder(scene.output, source, view)
-    if not target.parent.is_dir():
-        raise SceneError("no such folder", str(target.parent))
-    if target.is_dir():
-        raise SceneError("is a folder", str(target))
     if view is None:
         _draw_picture(scene, target, threads)
     else:
@@ -66,9 +63,9 @@ def render(
 
 
 def _draw_picture(scene: "Scene", target: Path, threads: int | None) -> None:
-    from rt_explorer.rendering.frame import check_picture_name
+    from rt_explorer.rendering.frame import PICTURE_SUFFIXES
 
-    check_picture_name(target)
+    target = output_path(target, PICTURE_SUFFIXES)
     with _tracing() as progress:
         from rt_explorer.rendering.render import render as render_frame
 
@@ -79,11 +76,11 @@ def _draw_picture(scene: "Scene", target: Path, threads: int | None) -> None:
 
 def _draw_view(scene: "Scene", name: str, target: Path, threads: int | None) -> None:
     from rt_explorer.figures.false_color import paint
-    from rt_explorer.figures.view_figure import check_view_name
+    from rt_explorer.figures.view_figure import VIEW_SUFFIXES
     from rt_explorer.rendering.views import parse_view, view
 
     parse_view(scene, name)
-    check_view_name(target)
+    target = output_path(target, VIEW_SUFFIXES)
     with _tracing() as progress:
         drawn = view(scene, name, threads=threads, progress=progress)
     drawn.save(target)

@@ -1,7 +1,6 @@
 """What trees and scenes call to show and save themselves. Only drawing loads matplotlib."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rt_explorer.figures.comparison import comparison_html, comparison_text
@@ -11,7 +10,7 @@ from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.wording import counted
 from rt_explorer.figures.worked.board import worked_text
 from rt_explorer.figures.worked_html import worked_html
-from rt_explorer.files import FilePath, replacing
+from rt_explorer.files import FilePath, output_path, write_text
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.errors import SceneError, unknown
@@ -125,7 +124,8 @@ def plot(tree: RayTree, path: str, values: Any, theme: str = "light", **look: An
 
 def save(tree: RayTree, path: FilePath, name: str, ray: int | None, **options: Any) -> None:
     _check_ray(tree, ray)
-    match suffix := Path(path).suffix.lower():
+    path = output_path(path, TREE_SUFFIXES)
+    match path.suffix.lower():
         case ".json":
             text = tree.to_json()
         case ".txt":
@@ -133,9 +133,6 @@ def save(tree: RayTree, path: FilePath, name: str, ray: int | None, **options: A
         case ".html":
             start = '<!doctype html><meta charset="utf-8"><title>Ray tree</title>'
             text = f'{start}<body style="font-family: sans-serif">{_tree_html(tree, ray)}</body>'
-        case _ if suffix in FIGURE_SUFFIXES:
-            return figure(tree, name, ray, **options).save(path)
         case _:
-            raise SceneError(f"{path}: {unknown('format', suffix, TREE_SUFFIXES)}")
-    with replacing(path) as draft:
-        draft.write_text(text + "\n", encoding="utf-8")
+            return figure(tree, name, ray, **options).save(path)
+    write_text(path, text + "\n")

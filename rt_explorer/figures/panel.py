@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,10 +13,10 @@ from rt_explorer.figures.focus import Focus
 from rt_explorer.figures.lettering import width_of
 from rt_explorer.figures.sheet import SMALL_TYPE, Sheet, tint
 from rt_explorer.figures.style import FIGURE_SUFFIXES, HIGHLIGHT, RAY_STYLES, RayStyle, theme_named
-from rt_explorer.files import FilePath, replacing
+from rt_explorer.files import FilePath, output_path, replacing
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.ray_tree import Ray, RayTree
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
 
 SMALLEST_SIZE = 200, 130
@@ -53,9 +52,7 @@ class Chart:
 
     def save(self, path: FilePath) -> None:
         """Write SVG, PDF or PNG, by the name's ending."""
-        if (suffix := Path(path).suffix.lower()) not in FIGURE_SUFFIXES:
-            raise SceneError(f"{path}: {unknown('figure format', suffix, FIGURE_SUFFIXES)}")
-        with replacing(path) as draft:
+        with replacing(output_path(path, FIGURE_SUFFIXES)) as draft:
             whole = self.figure.bbox_inches
             self.figure.savefig(draft, dpi="figure", facecolor="auto", bbox_inches=whole)
 

@@ -1,16 +1,13 @@
 """A view with its legend, as HTML and as a file."""
 
-from pathlib import Path
-
 import numpy as np
 
 from rt_explorer.figures import wording
 from rt_explorer.figures.false_color import Legend, Painting, paint
 from rt_explorer.figures.markup import fill, png_address
-from rt_explorer.files import FilePath, replacing
+from rt_explorer.files import FilePath, output_path, replacing
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, png_bytes, save_picture
 from rt_explorer.rendering.views import View
-from rt_explorer.scene.errors import SceneError, unknown
 
 WITH_LEGEND = ".svg", ".pdf"
 VIEW_SUFFIXES = *PICTURE_SUFFIXES, *WITH_LEGEND, ".npy"
@@ -26,14 +23,9 @@ def view_html(view: View) -> str:
     return fill("view", legend=legend, picture=png_address(png_bytes(rgb)), width=rgb.shape[1])
 
 
-def check_view_name(path: FilePath) -> None:
-    if (suffix := Path(path).suffix.lower()) not in VIEW_SUFFIXES:
-        raise SceneError(f"{path}: {unknown('format', suffix, VIEW_SUFFIXES)}")
-
-
 def save_view(view: View, path: FilePath) -> None:
-    check_view_name(path)
-    suffix = Path(path).suffix.lower()
+    path = output_path(path, VIEW_SUFFIXES)
+    suffix = path.suffix.lower()
     if suffix == ".npy":
         with replacing(path) as draft, draft.open("wb") as file:
             np.save(file, view.values)

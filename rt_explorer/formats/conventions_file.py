@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.files import FilePath
+from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.reading import file_beside, parse_toml, read_text, reading
 from rt_explorer.scene.conventions import PRESETS, Conventions, preset
 from rt_explorer.scene.errors import SceneError
@@ -29,7 +29,7 @@ def load_conventions(name_or_file: FilePath | Conventions) -> Conventions:
     """A preset by name, or a course's own rules from a TOML file."""
     if isinstance(name_or_file, Conventions):
         return name_or_file
-    path = Path(name_or_file).expanduser()
+    path = user_path(name_or_file)
     if not path.suffix:
         return preset(str(name_or_file))
     with reading(path):

@@ -1,11 +1,10 @@
 """Any scene file, by the ending of its name."""
 
-import os.path
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from rt_explorer.files import FilePath, shipped
+from rt_explorer.files import FilePath, shipped, user_path
 from rt_explorer.formats.conventions_file import load_conventions
 from rt_explorer.formats.cse167 import read_cse167
 from rt_explorer.formats.framing import read_mesh_scene
@@ -51,7 +50,7 @@ def shipped_scenes() -> dict[str, Path]:
 
 def scene_file(path_or_name: FilePath) -> Path:
     """The file that `load` reads."""
-    path = Path(os.path.expanduser(path_or_name))  # noqa: PTH111 (Path's raises on "~nobody")
+    path = user_path(path_or_name)
     if path.suffix or len(path.parts) != 1:
         return path
     scenes = shipped_scenes()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.files import FilePath, version_of
+from rt_explorer.files import FilePath, user_path, version_of
 from rt_explorer.formats.mesh_file import MeshFile
 from rt_explorer.formats.mtl import read_materials
 from rt_explorer.formats.obj import read_obj
@@ -37,7 +37,7 @@ def load_mesh(path: FilePath, *, file_materials: bool = True, **fields: Any) -> 
     Given no material, an OBJ file keeps its own unless `file_materials` is false. If it has
     several, the result is a group with a mesh for each.
     """
-    file = Path(path).expanduser()
+    file = user_path(path)
     with reading(file):
         return mesh_object(file, fields, file_materials)
 

@@ -1,8 +1,6 @@
 """Saving a scene in our own format."""
 
-from pathlib import Path
-
-from rt_explorer.files import FilePath, replacing
+from rt_explorer.files import FilePath, output_path, user_path, write_text
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import scene_to_data
 from rt_explorer.formats.toml_editing import edited
@@ -19,13 +17,12 @@ def to_toml(scene: SceneLike, folder: FilePath | None = None) -> str:
 
 def save(scene: SceneLike, path: FilePath) -> None:
     """Write a scene as TOML. If the file exists, its comments and layout are kept."""
-    target = Path(path).expanduser()
-    if target.suffix.lower() != ".toml":
+    if user_path(path).suffix.lower() != ".toml":  # The name may be that of the file it came from.
         raise SceneError("scenes are saved as TOML; end the name with .toml", str(path))
+    target = output_path(path, [".toml"])
     if target.is_file():
         old = target.read_text(encoding="utf-8-sig", errors="replace")
         text = edited(old, as_scene(scene), target.parent)
     else:
         text = to_toml(scene, target.parent)
-    with replacing(target) as draft:
-        draft.write_text(text, encoding="utf-8", errors="replace")
+    write_text(target, text)

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.files import FilePath, replacing, shipped
+from rt_explorer.files import FilePath, output_path, shipped, user_path, write_text
 from rt_explorer.formats.conventions_file import FORMAT_VERSION, without_version
 from rt_explorer.formats.loading import scene_from_data
 from rt_explorer.formats.reading import inside, parse_toml, read_text, reading
@@ -17,7 +17,6 @@ from rt_explorer.formats.scene_data import to_data
 from rt_explorer.formats.toml_layout import table_lines, value_text
 from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
 from rt_explorer.lecture.differences import changes_between
-from rt_explorer.lecture.output import output_path
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.tuning import Tuning
@@ -51,7 +50,7 @@ def load_bookmarks(path: FilePath) -> Bookmarks:
     if not is_bookmarks(path):
         examples = ", ".join(shipped_bookmarks())
         raise SceneError(f"should be a {SUFFIX} file, or a shipped one: {examples}", str(path))
-    file = shipped_bookmarks().get(str(path).lower()) or Path(path).expanduser()
+    file = shipped_bookmarks().get(str(path).lower()) or user_path(path)
     with reading(file):
         data = without_version(parse_toml(read_text(file)))
         if strangers := [name for name in data if name not in SECTIONS]:
@@ -99,8 +98,7 @@ def save_bookmarks(bookmarks: Bookmarks, path: FilePath) -> None:
     target = output_path(path, [SUFFIX])
     if not bookmarks:
         raise SceneError("there are no bookmarks to save")
-    with replacing(target) as draft:
-        draft.write_text("\n".join(_lines(bookmarks)) + "\n", encoding="utf-8", errors="replace")
+    write_text(target, "\n".join(_lines(bookmarks)) + "\n")
 
 
 def _lines(bookmarks: Bookmarks) -> Iterator[str]:

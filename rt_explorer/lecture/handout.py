@@ -20,12 +20,12 @@ from rt_explorer.figures.panels import PANELS
 from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.view_figure import legend_html
 from rt_explorer.figures.worked_html import worked_html
-from rt_explorer.files import FilePath, replacing
+from rt_explorer.files import FilePath, output_path, replacing
 from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark
 from rt_explorer.lecture.labels import label
 from rt_explorer.lecture.look import PLAIN_VIEW, Pixels
-from rt_explorer.lecture.output import output_path, progress_bar
+from rt_explorer.lecture.output import progress_bar
 from rt_explorer.lecture.sweeps import ORBIT, Sweep, sweep
 from rt_explorer.rendering.inspection import inspect
 from rt_explorer.rendering.ray_tree import RayTree

@@ -1,25 +1,10 @@
 """What a long job does for the person who waits: it checks the file first, and shows progress."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-
-from rt_explorer.files import FilePath
-from rt_explorer.scene.errors import SceneError, unknown
 
 BAR_LAYOUT = "{n:.0f} of {total} pictures |{bar}| {elapsed}, {remaining} to go"
-
-
-def output_path(path: FilePath, suffixes: Sequence[str]) -> Path:
-    target = Path(path).expanduser()
-    if target.suffix.lower() not in suffixes:
-        raise SceneError(unknown("format", target.suffix, suffixes), str(path))
-    if not target.parent.is_dir():
-        raise SceneError("no such folder", str(target.parent))
-    if target.is_dir():
-        raise SceneError("is a folder", str(target))
-    return target
 
 
 @contextmanager

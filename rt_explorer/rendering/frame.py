@@ -3,14 +3,12 @@
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.files import FilePath, replacing
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.files import FilePath, output_path, replacing
 
 PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".tif", ".tiff", ".webp"
 
@@ -50,16 +48,10 @@ class Frame:
         return png_bytes(self.rgb)
 
 
-def check_picture_name(path: FilePath) -> None:
-    if (suffix := Path(path).suffix.lower()) not in PICTURE_SUFFIXES:
-        raise SceneError(f"{path}: {unknown('picture format', suffix, PICTURE_SUFFIXES)}")
-
-
 def save_picture(rgb: NDArray[np.uint8], path: FilePath) -> None:
     from PIL import Image
 
-    check_picture_name(path)
-    with replacing(path) as draft:
+    with replacing(output_path(path, PICTURE_SUFFIXES)) as draft:
         Image.fromarray(rgb).save(draft, quality=95)
 
 

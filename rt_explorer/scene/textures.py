@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, PlainValidator, WrapValidator, model_validator
 
+from rt_explorer.files import user_path
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import BLACK, WHITE, Color, NonNegative, Positive, Slider, Triple
 from rt_explorer.scene.pictures import Pixels, checked_pixels, read_picture
@@ -76,7 +77,7 @@ class ImageTexture(Texture):
     type_name = "image"
     provenance = ("file",)
 
-    file: Annotated[Path, AfterValidator(Path.absolute)] | None = None
+    file: Annotated[Path, AfterValidator(user_path), AfterValidator(Path.absolute)] | None = None
     """The picture's file."""
     pixels: Annotated[Pixels, PlainValidator(checked_pixels)] = Field(
         default_factory=lambda fields: read_picture(fields["file"])

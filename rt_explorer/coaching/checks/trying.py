@@ -80,8 +80,7 @@ def check(
         raise SceneError(unknown("kind of function", kind, SUBJECTS))
     if fov_axis not in FOV_AXES:
         raise SceneError(unknown("axis", fov_axis, FOV_AXES), "fov_axis")
-    rules = conventions if isinstance(conventions, Conventions) else load_conventions(conventions)
-    subject = SUBJECTS[kind](rules, fov_axis, unit_directions)
+    subject = SUBJECTS[kind](load_conventions(conventions), fov_axis, unit_directions)
     _check_signature(subject, function)
 
     notes: set[str] = set()

@@ -3,13 +3,13 @@
 import io
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, JpegImagePlugin
 
+from rt_explorer.files import user_path
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.pictures import read_picture
@@ -75,7 +75,7 @@ def read(given: PictureLike) -> tuple[Bytes, dict[str, Any] | None]:
     """The pixels, and the settings that compressed them if they come from a JPEG file."""
     if not isinstance(given, str | PathLike | bytes | bytearray | memoryview):
         return _from_array(given.convert("RGB") if isinstance(given, Image.Image) else given), None
-    source = Path(given) if isinstance(given, str | PathLike) else io.BytesIO(given)
+    source = user_path(given) if isinstance(given, str | PathLike) else io.BytesIO(given)
     rgb = read_picture(source)
     with Image.open(source) as image:
         if not isinstance(image, JpegImagePlugin.JpegImageFile):

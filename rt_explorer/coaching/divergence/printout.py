@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from rt_explorer.coaching.divergence.fields import (
@@ -19,7 +18,7 @@ from rt_explorer.coaching.divergence.fields import (
     plain,
     printed_ray,
 )
-from rt_explorer.files import FilePath
+from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.reading import LineError, read_text, reading
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
@@ -59,8 +58,8 @@ def read_printout(given: RaysLike, pixel: tuple[int, int]) -> Printout:
     if isinstance(given, str) and ("\n" in given or given.lstrip().startswith(("{", "[{"))):
         return _printout(_records(given.removeprefix("\ufeff")), pixel)
     if isinstance(given, str | PathLike):
-        with reading(Path(given)):
-            return _printout(_records(read_text(Path(given))), pixel)
+        with reading(file := user_path(given)):
+            return _printout(_records(read_text(file)), pixel)
     listed = given if isinstance(given, Iterable) and not isinstance(given, Mapping) else [given]
     return _printout((r for n, each in enumerate(listed, 1) for r in _nested(each, n)), pixel)
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rt_explorer.coaching.grading.judging import Judgment
-from rt_explorer.files import replacing
+from rt_explorer.files import write_text
 
 
 class Ledger:
@@ -23,5 +23,4 @@ class Ledger:
             return None
 
     def put(self, key: str, judgment: Judgment) -> None:
-        with replacing(self.folder / f"{key}.json") as draft:
-            draft.write_text(json.dumps(asdict(judgment)), encoding="utf-8")
+        write_text(self.folder / f"{key}.json", json.dumps(asdict(judgment)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from rt_explorer.coaching.grading.grades import Grades, Row
 from rt_explorer.figures.markup import fill
-from rt_explorer.files import replacing
+from rt_explorer.files import replacing, write_text
 
 COUNTS = "differing_pixels", "unexplained_pixels", "stage", "max_pixels"
 
@@ -46,8 +46,7 @@ def write_reports(grades: Grades, pictures_of: Callable[[Row], str]) -> None:
 
 
 def _write_page(path: Path, title: str, body: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(fill("report", title=title, body=body), "utf-8", errors="replace")
+    write_text(path, fill("report", title=title, body=body))
 
 
 def _as_text(cell: Any) -> Any:

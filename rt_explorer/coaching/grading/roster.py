@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from rt_explorer.files import FilePath
+from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.loading import SCENE_SUFFIXES, SceneLike, as_scene
 from rt_explorer.formats.meshes import MESH_READERS
 from rt_explorer.scene.errors import SceneError
@@ -42,7 +42,8 @@ def read_scenes(given: ScenesLike) -> dict[str, Scene]:
     """Meshes in a folder are taken for parts of its scenes."""
     if isinstance(given, str | os.PathLike):
         suffixes = {*SCENE_SUFFIXES} - {*MESH_READERS}
-        files = [Path(given)] if Path(given).is_file() else _listed(Path(given))
+        path = user_path(given)
+        files = [path] if path.is_file() else _listed(path)
         if not (files := [each for each in files if each.suffix.lower() in suffixes]):
             raise SceneError(
                 f"has no scene: no file ends in {', '.join(sorted(suffixes))}", str(given)

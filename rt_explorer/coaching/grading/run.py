@@ -25,7 +25,7 @@ from rt_explorer.coaching.grading.roster import (
     read_scenes,
 )
 from rt_explorer.coaching.stages import stage_named
-from rt_explorer.files import FilePath
+from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.reading import inside
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
@@ -58,12 +58,12 @@ def grade(
 
     Run it again to resume: only a picture, scene or setting that has changed is judged anew.
     """
-    named, folder = read_scenes(scenes), Path(output)
+    named, students, folder = read_scenes(scenes), user_path(students), user_path(output)
     settings = _checked(named, max_pixels, levels, mask, upto)
-    if folder.resolve() == Path(students).resolve():
+    if folder.resolve() == students.resolve():
         raise SceneError("the reports need a folder of their own", str(folder))
-    ours = [folder, *([Path(scenes)] if isinstance(scenes, str | PathLike) else [])]
-    submissions, left_out = find_submissions(Path(students), named, ours)
+    ours = [folder, *([user_path(scenes)] if isinstance(scenes, str | PathLike) else [])]
+    submissions, left_out = find_submissions(students, named, ours)
     standards = {name: Standard.of(scene, settings) for name, scene in named.items()}
 
     with tqdm(total=len(submissions), unit="picture", leave=False, disable=not progress) as bar:
