@@ -133,11 +133,11 @@ def _means(rows: Array, groups: NDArray[np.int64], count: int = 0) -> Array:
 
 
 def _normals(patch: Patch, points: Array, places: NDArray[np.int64]) -> Array:
-    """Of the raised surface: smooth across seams, and still sharp where the shape had an edge."""
+    """The shape's own, tilted as much as the triangles around them were. So they are smooth across
+    seams and over a coarse mesh's facets, and still sharp where the shape had an edge."""
     sides = _groups(np.column_stack([places, patch.normals.round(3)]))
-    facing = (face_normals(patch.points, patch.faces) * patch.normals[patch.faces[:, 0]]).sum(
-        axis=1
-    )
-    outward = face_normals(points, patch.faces) * np.where(facing < 0, -1, 1)[:, None]
-    means = _means(outward.repeat(3, axis=0), sides[patch.faces.ravel()], len(points))
-    return normalized(means)[sides]
+    before, after = (face_normals(each, patch.faces) for each in (patch.points, points))
+    is_inward = (before * patch.normals[patch.faces[:, 0]]).sum(axis=1, keepdims=True) < 0
+    faces, corners = np.hstack([before, after]), sides[patch.faces.ravel()]
+    means = _means(np.where(is_inward, -faces, faces).repeat(3, axis=0), corners, len(points))
+    return patch.normals + (normalized(means[:, 3:]) - normalized(means[:, :3]))[sides]
