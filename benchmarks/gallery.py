@@ -15,6 +15,12 @@ import rt_explorer as rt
 ROOT = Path(__file__).parents[1]
 SQUARES, SQUARE = 6, 80
 THUMBNAIL_HEIGHT, COLUMNS = 240, 3
+INTRODUCTION = """# Gallery
+
+These scenes load by name: `rt-explorer deep-glass`, or `rt.load("deep-glass")`. Each file in
+[scenes/](../scenes) opens with a note on what it shows. `python benchmarks/gallery.py` draws this
+page, at 32 samples a pixel.
+"""
 
 
 def chart():
@@ -65,13 +71,7 @@ def gallery():
             cells.append(f"![{rt.load(name).title}](gallery/{name}.jpg)<br>`{name}`")
     rows = [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
     table = [f"| {' | '.join(row)} |" for row in ([""] * COLUMNS, ["---"] * COLUMNS, *rows)]
-    introduction = (
-        "# Gallery\n\n"
-        'These scenes load by name: `rt-explorer deep-glass`, or `rt.load("deep-glass")`. Each file in\n'
-        "[scenes/](../scenes) opens with a note on what to try. `python benchmarks/gallery.py` draws\n"
-        "this page, at 32 samples a pixel.\n"
-    )
-    page = "\n".join([introduction, *table, ""])
+    page = "\n".join([INTRODUCTION, *table, ""])
     (ROOT / "docs" / "gallery.md").write_text(page, encoding="utf-8")
 
 

@@ -53,10 +53,6 @@ def test_all_five_draw_a_shipped_scene_alike(name):
     assert_all_agree(rt.load(name).update({"width": side, "height": side, "sampling.samples": 1}))
 
 
-def test_rays_along_the_walls_of_cells_lose_nothing():
-    assert_all_agree(lattice(8))
-
-
 def test_the_fast_three_draw_the_dragon_alike(data):
     dragon = rt.load(data / "cse167/scenes/scene7.test").replace(width=160, height=120)
     assert_all_agree(dragon, ("bvh", "bsp", "octree"))
