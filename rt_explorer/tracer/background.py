@@ -1,6 +1,6 @@
 """What a ray sees when it hits nothing."""
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import Vec3, kernel, rarely, where
 from rt_explorer.tracer.sphere import globe_uv
 from rt_explorer.tracer.tables import GRADIENT, PANORAMA, World
 from rt_explorer.tracer.textures import image_color

@@ -1,6 +1,6 @@
 """Bump mapping: shade a surface as if it were raised, and leave it where it is."""
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import Floats, Mask, Vec3, kernel, maximum, subroutine
 from rt_explorer.tracer.rays import Contact, Hit
 from rt_explorer.tracer.tables import Record, World
 from rt_explorer.tracer.textures import brightness, spot_at, texture_color

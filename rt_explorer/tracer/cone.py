@@ -1,7 +1,16 @@
 """Rays and the cone from y = −1 to 1 whose radius is m + k·y. A cylinder has k = 0."""
 
 from rt_explorer.tracer.functions import atan2_turns
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Vec3,
+    any_of,
+    floats,
+    kernel,
+    minimum,
+    sqrt,
+    where,
+)
 from rt_explorer.tracer.rays import FAR, Quadratic
 from rt_explorer.tracer.sphere import first_beyond
 from rt_explorer.tracer.tables import Record

@@ -3,7 +3,21 @@
 A right render never comes here: skip this file on a first reading. `scene.tuning` has the numbers.
 """
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    first_of,
+    floats,
+    ints,
+    kernel,
+    minimum,
+    rarely,
+    sqrt,
+    subroutine,
+    where,
+)
 from rt_explorer.tracer.rays import (
     EYE,
     FAR,

@@ -6,7 +6,18 @@ a Taylor series here, after shrinking the argument to where the series is as goo
 
 import math
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    bits_of,
+    floats,
+    floor,
+    from_bits,
+    ints,
+    kernel,
+    maximum,
+    minimum,
+    where,
+)
 
 # Highest power first.
 _LOG_SERIES = tuple(2 / (math.log(2) * n) for n in (9, 7, 5, 3, 1))

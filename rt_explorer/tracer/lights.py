@@ -1,7 +1,13 @@
 """The light that would reach a point if nothing were in the way."""
 
 from rt_explorer.tracer.functions import smoothstep
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Vec3,
+    floats,
+    kernel,
+    sqrt,
+    subroutine,
+)
 from rt_explorer.tracer.rays import FAR, Incoming, Sample
 from rt_explorer.tracer.sampling import LIGHT_STRIDES, even_point, on_disc, pixel_key
 from rt_explorer.tracer.tables import DIRECTIONAL, RECTANGLE, SPOT, Record

@@ -6,7 +6,20 @@ finished, so it belongs to the bounce and to the lighting that are written next.
 
 from typing import Any, NamedTuple
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    field_count,
+    kernel,
+    load_tuple,
+    rarely,
+    store,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.rays import (
     Bend,
     Contact,

@@ -1,6 +1,6 @@
 """Writes a ray into the log, with the numbers that tracing itself had no use for."""
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import Vec3, any_of, first_of, subroutine, zeros
 from rt_explorer.tracer.log import BOUNCES, Bounce, Shading, Working, take_tests, write
 from rt_explorer.tracer.rays import MISS, Hit, Ray, Sample
 from rt_explorer.tracer.shapes import working_at

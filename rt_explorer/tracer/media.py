@@ -6,7 +6,25 @@ for each depth is all the room that is needed.
 """
 
 from rt_explorer.tracer.functions import exp
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    any_of,
+    everywhere,
+    first_of,
+    floats,
+    ints,
+    kernel,
+    load,
+    maximum,
+    rarely,
+    store,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.rays import Meeting, Ray
 from rt_explorer.tracer.tables import AGAINST_AIR, MOST_MEDIA, NESTED, World
 from rt_explorer.tracer.vector import gray, vec

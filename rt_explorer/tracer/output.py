@@ -1,7 +1,17 @@
 """From a color to the bytes of a picture."""
 
 from rt_explorer.tracer.functions import power
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Vec3,
+    floats,
+    ints,
+    kernel,
+    maximum,
+    minimum,
+    rarely,
+    where,
+)
 from rt_explorer.tracer.tables import Record
 
 # Far past any color worth telling apart, and well within an int32 once multiplied by 255.

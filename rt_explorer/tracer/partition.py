@@ -7,7 +7,10 @@ a piece's number says that it lies above the plane across axis k.
 
 import numpy as np
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    entry_point,
+    kernel,
+)
 from rt_explorer.tracer.tables import FLOAT, INT, Record, Table, record
 
 PIECES = 8

@@ -6,7 +6,16 @@ phong = ambient + emission + Σ visible · light · (diffuse · N·L + specular 
 from rt_explorer.tracer.counting import count_rays
 from rt_explorer.tracer.departures import as_lit
 from rt_explorer.tracer.functions import power
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Vec3,
+    any_of,
+    floor,
+    kernel,
+    rarely,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.lights import incoming_light, place_on_light
 from rt_explorer.tracer.log import (
     BOUNCES,

@@ -1,6 +1,21 @@
 """The loop over pixels. Each thread takes the next tile until none is left."""
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    PACKET_COLUMNS,
+    PACKET_ROWS,
+    WIDTH,
+    Vec3,
+    entry_point,
+    floats,
+    gather,
+    kernel,
+    lane_numbers,
+    load,
+    rarely,
+    store_pixels,
+    take_ticket,
+    zeros,
+)
 from rt_explorer.tracer.media import start_media
 from rt_explorer.tracer.output import to_levels
 from rt_explorer.tracer.rays import Sample

@@ -1,7 +1,20 @@
 """Glass: how a ray bends, and how much of it is reflected instead."""
 
 from rt_explorer.tracer.departures import at_exit
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    floats,
+    kernel,
+    maximum,
+    minimum,
+    rarely,
+    sqrt,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.media import indices_across
 from rt_explorer.tracer.rays import Bend, Meeting, Shares, Surface
 from rt_explorer.tracer.tables import Record, World

@@ -5,7 +5,14 @@ picture does not depend on the order of work, the threads or the width of a pack
 """
 
 from rt_explorer.tracer.functions import sin_turns
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Ints,
+    floats,
+    ints,
+    kernel,
+    sqrt,
+)
 from rt_explorer.tracer.tables import GRID, LOW_DISCREPANCY, Record
 
 

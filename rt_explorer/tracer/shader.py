@@ -6,7 +6,20 @@ WIDTH numbers long. The shader fills in `color` for each live lane, and returns 
 
 from typing import NamedTuple
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    call_address,
+    everywhere,
+    first_of,
+    load_tuple,
+    store,
+    subroutine,
+    zeros,
+)
 from rt_explorer.tracer.rays import Meeting
 from rt_explorer.tracer.tables import World
 from rt_explorer.tracer.textures import spot_at

@@ -1,7 +1,19 @@
 """How much of a light gets past whatever lies in between."""
 
 from rt_explorer.tracer.departures import search
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    first_of,
+    floats,
+    kernel,
+    rarely,
+    subroutine,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.log import CROSSINGS, LIGHTINGS, Crossing, write
 from rt_explorer.tracer.rays import MISS, Hit, Incoming, Segment
 from rt_explorer.tracer.surface import contact_at

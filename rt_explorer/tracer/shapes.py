@@ -6,7 +6,17 @@ is a unit one. Its direction is not normalized again, so t means the same in bot
 
 from rt_explorer.tracer.box import box_normal, box_uv, hit_box
 from rt_explorer.tracer.cone import cone_normal, cone_uv, hit_cone, solve_cone
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    floats,
+    kernel,
+    rarely,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.log import Working
 from rt_explorer.tracer.rays import FAR, Quadratic, Segment
 from rt_explorer.tracer.sphere import globe_uv, solve_sphere, sphere_root

@@ -8,7 +8,18 @@ at most once, and bisection finds the spot.
 
 from rt_explorer.tracer.box import cube_span
 from rt_explorer.tracer.functions import exp2, log2, power
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    floats,
+    kernel,
+    maximum,
+    minimum,
+    subroutine,
+    where,
+)
 from rt_explorer.tracer.rays import FAR
 from rt_explorer.tracer.tables import Record
 from rt_explorer.tracer.vector import dot, sign, smallest

@@ -5,7 +5,21 @@ looks up its shape or material, and serves at once every ray that has the same.
 """
 
 from rt_explorer.tracer.bump import bumped_normal
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Mask,
+    Vec3,
+    any_of,
+    everywhere,
+    first_of,
+    floats,
+    ints,
+    kernel,
+    maximum,
+    rarely,
+    sqrt,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.rays import Contact, Hit, Surface
 from rt_explorer.tracer.shapes import normals_at
 from rt_explorer.tracer.tables import NONE, World

@@ -3,7 +3,26 @@
 from typing import NamedTuple
 
 from rt_explorer.tracer.functions import sin_turns, smoothstep
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    any_of,
+    first_of,
+    floats,
+    floor,
+    gather,
+    ints,
+    kernel,
+    maximum,
+    minimum,
+    rarely,
+    sqrt,
+    subroutine,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.noise import lattice_cell, layered_noise
 from rt_explorer.tracer.shapes import to_object_space, uv_at
 from rt_explorer.tracer.tables import CHECKER, IMAGE, MARBLE, NOISE, NONE, Record, World

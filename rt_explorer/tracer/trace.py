@@ -11,7 +11,22 @@ from rt_explorer.tracer.background import background_color
 from rt_explorer.tracer.camera import eye_ray
 from rt_explorer.tracer.counting import count_rays, start_tree
 from rt_explorer.tracer.departures import as_shaded, far_side, reflected_way, search
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    Mask,
+    Vec3,
+    any_of,
+    count,
+    field_count,
+    floats,
+    ints,
+    kernel,
+    load_tuple,
+    rarely,
+    store,
+    where,
+    zeros,
+)
 from rt_explorer.tracer.log import Shading, is_logged
 from rt_explorer.tracer.log_bounce import log_bounce
 from rt_explorer.tracer.media import unabsorbed
@@ -48,10 +63,9 @@ def trace(world: World, work: Workspace, sample: Sample, live: Mask) -> Vec3:
         waiting, ray = pop(work, waiting)
         count_rays(rules, work, ray.kind, ray.live)
         hit, heading = search(world, work, whole_of(rules, ray), ray.live, False)
-        hits = hit.shape != MISS
+        hits, kept = hit.shape != MISS, unabsorbed(world, ray, hit.t)
+        weight, own = ray.weight * kept, background_color(world, ray.direction)
 
-        kept = unabsorbed(world, ray, hit.t)
-        own, shading = background_color(world, ray.direction), zeros(Shading)
         if any_of(hits):
             at = meet(world, work, sample, ray, hit, heading)
             lit = phong(world, work, at)
@@ -59,16 +73,17 @@ def trace(world: World, work: Workspace, sample: Sample, live: Mask) -> Vec3:
             shares = shares_of(rules, at.surface, bend)
             own = where(hits, shares.own * lit, own)
             if ray.depth < rules.max_depth:
-                weight = ray.weight * kept
                 waiting = spawn_refraction(
                     rules, work, waiting, at, bend, weight * shares.refracted
                 )
                 waiting = spawn_reflection(rules, work, waiting, at, weight * shares.reflected)
-            ray, shading = at.ray, Shading(at.contact, at.surface, at.incidence, lit, bend, shares)
-        color = where(ray.live, color + ray.weight * kept * own, color)
+            if is_logged(work, ray.depth):
+                shading = Shading(at.contact, at.surface, at.incidence, lit, bend, shares)
+                log_bounce(world, work, sample, at.ray, hit, kept, own, shading)
+        elif is_logged(work, ray.depth):
+            log_bounce(world, work, sample, ray, hit, kept, own, zeros(Shading))
 
-        if is_logged(work, ray.depth):
-            log_bounce(world, work, sample, ray, hit, kept, own, shading)
+        color = where(ray.live, color + weight * own, color)
     return color
 
 

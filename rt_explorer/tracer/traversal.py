@@ -6,7 +6,31 @@ visits the cells that a packet's rays enter, nearest first, and skips those beyo
 
 from typing import NamedTuple
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    any_of,
+    as_set,
+    bits_of,
+    count,
+    first_of,
+    floats,
+    ints,
+    kernel,
+    lane,
+    lane_numbers,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    rarely,
+    subroutine,
+    unsigned,
+    where,
+)
 from rt_explorer.tracer.log import count_tests, log_step, take_tests
 from rt_explorer.tracer.plane import hit_plane
 from rt_explorer.tracer.rays import FAR, MISS, Hit, Segment

@@ -7,7 +7,15 @@ however it rounds, a ray cannot be outside both.
 
 from typing import Any, NamedTuple
 
-from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH, Floats, Ints, Mask, Vec3, any_of, as_set, bits_of, call_address, count, entry_point, everywhere, field_count, first_of, floats, floor, from_bits, gather, ints, kernel, lane, lane_numbers, least, load, load_tuple, lowest_bit, maximum, minimum, multiply_add, rarely, sqrt, store, store_pixels, subroutine, take_ticket, unsigned, where, zeros
+from rt_explorer.tracer.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    any_of,
+    floats,
+    kernel,
+    where,
+)
 from rt_explorer.tracer.plane import hit_plane
 from rt_explorer.tracer.rays import FAR, Segment
 from rt_explorer.tracer.tables import Record
