@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mesh_math import face_normals, unit_rows
 
 # Faces that meet at a smaller cosine than this have a line drawn between them.
 CREASE = 0.9
@@ -31,13 +32,8 @@ class Facets(NamedTuple):
         return np.take(self.vertices, self.faces, axis=0)
 
 
-def _area_vectors(corners: Array) -> Array:
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
-
-
 def normals_of(corners: Array) -> Array:
-    areas = _area_vectors(corners)
-    return np.asarray(areas / np.maximum(np.linalg.norm(areas, axis=1, keepdims=True), 1e-300))
+    return unit_rows(face_normals(*Facets.loose(corners)))
 
 
 def _from_quads(vertices: Array, quads: NDArray[np.integer]) -> Facets:
@@ -71,7 +67,7 @@ def coarsened(facets: Facets, most: int) -> Facets:
     if len(faces) <= most:
         return facets
     some = faces[:: 1 + len(faces) // 5000]
-    areas = np.linalg.norm(_area_vectors(vertices[some]), axis=1) * len(faces) / len(some)
+    areas = np.linalg.norm(face_normals(vertices, some), axis=1) / 2 * len(faces) / len(some)
     # A cube keeps about three triangles. One larger than a cube stays one, however large.
     share = areas.sum() / most
     for _ in range(12):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rt_explorer.formats.statements import Integers
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mesh_math import sums_by_corner, unit_rows
 from rt_explorer.scene.shapes import Mesh
 
 # The odd multiplier nearest 2⁶⁴ / golden ratio spreads similar rows far apart.
@@ -57,18 +58,6 @@ def welded(corners: Array, **fields: Any) -> Mesh:
     return mesh_of(corners[firsts], faces.reshape(-1, 3), **fields)
 
 
-def face_normals(vertices: Array, faces: NDArray[Any]) -> Array:
-    """Each is twice as long as its triangle is large."""
-    first = vertices[faces[:, 0]]
-    return np.cross(vertices[faces[:, 1]] - first, vertices[faces[:, 2]] - first)
-
-
 def blended(normals: Array, corners: NDArray[Any]) -> Array:
     """For each number in `corners`, the mean direction of the triangles that have it."""
-    sums = [np.bincount(corners.ravel(), np.repeat(axis, 3)) for axis in normals.T]
-    return unit_rows(np.stack(sums, axis=1))
-
-
-def unit_rows(vectors: NDArray[Any]) -> Array:
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1)[:, None])
+    return unit_rows(sums_by_corner(normals, corners))

@@ -6,9 +6,9 @@ from typing import Any
 import mapbox_earcut
 import numpy as np
 
-from rt_explorer.formats.mesh_arrays import face_normals
 from rt_explorer.formats.statements import Integers
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mesh_math import face_normals
 from rt_explorer.scene.shapes import frame_around
 
 # A fan over more corners than this is mostly slivers, whose boxes overlap and slow every ray.

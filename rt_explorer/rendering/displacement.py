@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.rendering.appearance import TextureShelf, texel_values
-from rt_explorer.rendering.tessellation import Patch, fewest_triangles, normalized, tessellate
-from rt_explorer.rendering.triangles import face_normals
+from rt_explorer.rendering.tessellation import Patch, fewest_triangles, tessellate
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.materials import Displacement
+from rt_explorer.scene.mesh_math import face_normals, row_numbers, sums_by_corner, unit_rows
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Ellipsoid, Mesh, Plane, Shape, Sphere
 from rt_explorer.scene.textures import Texture
@@ -87,14 +87,14 @@ def _own_size(shape: Shape) -> Array:
 def _mesh(shape: Shape, matrix: tuple[float, ...], relief: Displacement) -> Mesh:
     linear, size = np.reshape(matrix, (3, 3)), _own_size(shape)
     patch = tessellate(shape, np.linalg.norm(linear, axis=0) * size, relief.detail)
-    patch = patch._replace(points=patch.points * size, normals=normalized(patch.normals / size))
+    patch = patch._replace(points=patch.points * size, normals=unit_rows(patch.normals / size))
     heights = relief.height * _brightness(
         relief.texture, patch, isinstance(shape, Sphere | Ellipsoid)
     )
 
-    inverse, places = np.linalg.inv(linear), _groups(patch.points)
+    inverse, places = np.linalg.inv(linear), row_numbers(patch.points)
     # Along the mean normal, and as far as raises each face at an edge by the whole height.
-    mean = _means(normalized(patch.normals @ inverse), places)
+    mean = _means(unit_rows(patch.normals @ inverse), places)
     miters = mean / np.maximum(np.square(mean).sum(axis=1, keepdims=True), LONGEST_MITER**-2)
     points = patch.points + (miters * _means(heights[:, None], places) @ inverse.T)[places]
     normals = _normals(patch, points, places)
@@ -120,24 +120,17 @@ def _brightness(texture: Texture, patch: Patch, is_round: bool) -> Array:
     return np.asarray(found, np.float64).ravel()[: len(varying)]
 
 
-def _groups(rows: Array) -> NDArray[np.int64]:
-    """The same number for equal rows."""
-    order, numbers = np.lexsort(rows.T), np.empty(len(rows), np.int64)
-    numbers[order] = np.r_[0, np.diff(rows[order], axis=0).any(axis=1).cumsum()]
-    return numbers
-
-
-def _means(rows: Array, groups: NDArray[np.int64], count: int = 0) -> Array:
-    sums = np.column_stack([np.bincount(groups, column, count) for column in rows.T])
-    return np.asarray(sums / np.maximum(np.bincount(groups, minlength=count), 1)[:, None])
+def _means(rows: Array, groups: NDArray[np.int64]) -> Array:
+    sums = np.column_stack([np.bincount(groups, column) for column in rows.T])
+    return np.asarray(sums / np.bincount(groups)[:, None])
 
 
 def _normals(patch: Patch, points: Array, places: NDArray[np.int64]) -> Array:
     """The shape's own, tilted as much as the triangles around them were. So they are smooth across
     seams and over a coarse mesh's facets, and still sharp where the shape had an edge."""
-    sides = _groups(np.column_stack([places, patch.normals.round(3)]))
+    sides = row_numbers(np.column_stack([places, patch.normals.round(3)]))
     before, after = (face_normals(each, patch.faces) for each in (patch.points, points))
     is_inward = (before * patch.normals[patch.faces[:, 0]]).sum(axis=1, keepdims=True) < 0
-    faces, corners = np.hstack([before, after]), sides[patch.faces.ravel()]
-    means = _means(np.where(is_inward, -faces, faces).repeat(3, axis=0), corners, len(points))
-    return patch.normals + (normalized(means[:, 3:]) - normalized(means[:, :3]))[sides]
+    faces = np.hstack([before, after])
+    sums = sums_by_corner(np.where(is_inward, -faces, faces), sides[patch.faces], len(points))
+    return patch.normals + (unit_rows(sums[:, 3:]) - unit_rows(sums[:, :3]))[sides]

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.rendering.triangles import face_normals, shading_normals, vertex_normals
+from rt_explorer.rendering.triangles import shading_normals
 from rt_explorer.scene import limits
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mesh_math import face_normals, unit_rows, vertex_normals
 from rt_explorer.scene.shapes import Box, Ellipsoid, Mesh, Sphere, Superellipsoid, Triangle, Tube
 
 Faces = NDArray[Any]
@@ -136,7 +137,7 @@ def _coarse(shape: Box | Triangle | Mesh) -> Patch:
         shape = Mesh(vertices=np.array([shape.a, shape.b, shape.c]), faces=np.array([[0, 1, 2]]))
     normals, corners = shading_normals(shape), shape.faces.ravel()
     if normals is not None and shape.uvs is not None and normals.any(axis=1).all():
-        return Patch(shape.vertices, normalized(normals), shape.uvs, shape.faces)
+        return Patch(shape.vertices, unit_rows(normals), shape.uvs, shape.faces)
     # Each triangle has a normal or texture coordinates of its own, and so corners of its own.
     own = face_normals(shape.vertices, shape.faces).repeat(3, axis=0)
     if normals is not None:
@@ -144,12 +145,7 @@ def _coarse(shape: Box | Triangle | Mesh) -> Patch:
     plain = np.tile([(0.0, 0), (1, 0), (0, 1)], (len(shape.faces), 1))
     uvs = plain if shape.uvs is None else shape.uvs[corners]
     faces = np.arange(len(corners)).reshape(-1, 3)
-    return Patch(shape.vertices[corners], normalized(own), uvs, faces)
-
-
-def normalized(vectors: Array) -> Array:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+    return Patch(shape.vertices[corners], unit_rows(own), uvs, faces)
 
 
 def _longest_edge(patch: Patch, stretch: Array, detail: int) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mesh_math import unit_rows, vertex_normals
 from rt_explorer.scene.shapes import Mesh, Triangle
 from rt_explorer.tracer.meshes import copy_triangles
 from rt_explorer.tracer.tables import Table
@@ -36,17 +37,10 @@ def world_mesh(shape: Any, matrix: Array, normal_matrix: Array) -> WorldMesh:
     linear = matrix[:3, :3]
     if normals is not None:
         # Normalized before the transform only, so that they blend as in the mesh's own space.
-        lengths = np.linalg.norm(normals, axis=1, keepdims=True)
-        normals = normals / np.where(lengths > 0, lengths, 1) @ normal_matrix.T
+        normals = unit_rows(normals) @ normal_matrix.T
     return WorldMesh(
         vertices @ linear.T + matrix[:3, 3], faces, normals, uvs, np.linalg.det(linear) < 0
     )
-
-
-def face_normals(vertices: Array, faces: NDArray[np.int32]) -> Array:
-    """Each as long as twice its triangle's area."""
-    a, b, c = (vertices[faces[:, corner]] for corner in range(3))
-    return np.asarray(np.cross(b - a, c - a), np.float64)
 
 
 def shading_normals(mesh: Mesh) -> Array | None:
@@ -55,17 +49,6 @@ def shading_normals(mesh: Mesh) -> Array | None:
     if mesh.normals is not None or not mesh.smooth:
         return mesh.normals
     return vertex_normals(mesh.vertices, mesh.faces)
-
-
-def vertex_normals(vertices: Array, faces: NDArray[np.int32]) -> Array:
-    """The mean of the faces around each place, by area. Vertices at one place share it, so a seam
-    in a texture, or between patches, makes no crease."""
-    order = np.lexsort(vertices.T)
-    places = np.empty(len(vertices), np.int64)
-    places[order] = np.r_[0, np.diff(vertices[order], axis=0).any(axis=1).cumsum()]
-    weights = face_normals(vertices, faces).repeat(3, axis=0).T
-    sums = [np.bincount(places[faces.ravel()], axis, len(vertices)) for axis in weights]
-    return np.asarray(np.transpose(sums)[places], np.float64)
 
 
 def fill_triangles(
