@@ -47,6 +47,10 @@ class Value(BaseModel):
                     raise SceneError(f"should be a number, not {value!r:.60}", name)
                 self.__dict__.update(getattr(self, f"with_{name}")(value).__dict__)
 
+        def __setattr__(self, name, _):
+            advice = f"make a new one with .replace({name}=...), or with scene.set(path, value)"
+            raise SceneError(f"a {type(self).__name__} is frozen; {advice}")
+
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, validated afresh."""
         return type(self)(**{**self.__dict__, **changes})

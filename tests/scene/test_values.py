@@ -31,6 +31,8 @@ def test_nothing_in_a_scene_can_be_changed_in_place():
     scene = small_scene()
     with pytest.raises(ValueError, match="frozen"):
         scene.max_depth = 1
+    with pytest.raises(rt.SceneError, match=r"\.replace\(focal_length="):
+        scene.camera.focal_length = 2
     with pytest.raises(TypeError, match=r"scene\.set"):
         scene.materials["glass"] = rt.Material()
     with pytest.raises(ValueError, match="read-only"):
