@@ -14,6 +14,7 @@ from rt_explorer.cli.grade import grade
 from rt_explorer.cli.handout import handout
 from rt_explorer.cli.inspect import inspect
 from rt_explorer.cli.launch import launch
+from rt_explorer.cli.options import BAD_INPUT, complain
 from rt_explorer.cli.present import present
 from rt_explorer.cli.render import render
 from rt_explorer.cli.student import check, divergence, numbers
@@ -35,7 +36,6 @@ COMMANDS: list[Callable[..., Any]] = [
     grade,
 ]
 DEFAULT_COMMAND = "launch"
-BAD_INPUT = 2
 
 app = typer.Typer(
     add_completion=False,
@@ -67,14 +67,8 @@ def _overview(
     """
 
 
-def _complain(message: str) -> None:
-    """A message may quote a file, whose control characters must not reach the terminal."""
-    shown = (each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in message)
-    print("".join(shown), file=sys.stderr)
-
-
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    _complain(f"warning: {message}")
+    complain(f"warning: {message}")
 
 
 def _is_a_command(word: str) -> bool:
@@ -100,5 +94,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
             message = str(error)
             if isinstance(error, OSError) and error.filename:
                 message = f"{error.filename}: {error.strerror}"
-            _complain(message)
+            complain(message)
             sys.exit(BAD_INPUT)

@@ -1,7 +1,6 @@
 """`rt-explorer diagnose`: what is wrong with pictures of a scene."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,13 +10,6 @@ from rt_explorer.cli import options
 from rt_explorer.files import output_path
 from rt_explorer.scene.errors import SceneError
 
-UptoOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="STAGE",
-        help="The last stage built: silhouettes, diffuse, specular, shadows, mirrors or glass.",
-    ),
-]
 MaxPixelsOption = Annotated[
     int | None,
     typer.Option(metavar="N", min=0, help="Pixels that may differ. Left out, 100 at 640x480."),
@@ -33,11 +25,11 @@ MaskOption = Annotated[
 def diagnose(
     source: options.SceneArgument,
     pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="From your tracer.")],
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+    as_json: options.JsonOption = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a page with the pictures.")
     ] = None,
-    upto: UptoOption = None,
+    upto: options.StageOption = None,
     max_pixels: MaxPixelsOption = None,
     levels: LevelsOption = 2,
     mask: MaskOption = None,
@@ -65,7 +57,7 @@ def diagnose(
                 scene, picture, upto=stage, max_pixels=max_pixels, levels=levels, mask=mask_pixels
             )
         except SceneError as error:  # The other pictures are still worth judging.
-            print(error if str(picture) in str(error) else f"{picture}: {error}", file=sys.stderr)
+            options.complain(error if str(picture) in str(error) else f"{picture}: {error}")
             failed = True
             continue
         as_data = {"picture": str(picture), **found.to_dict()}
@@ -75,4 +67,4 @@ def diagnose(
     if html and sections:
         write_page(sections, html)
     if failed:
-        raise typer.Exit(2)
+        raise typer.Exit(options.BAD_INPUT)

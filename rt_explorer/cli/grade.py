@@ -1,6 +1,5 @@
 """`rt-explorer grade`: every student's picture of every scene."""
 
-import os
 import signal
 import sys
 from pathlib import Path
@@ -49,13 +48,14 @@ def grade(
     from rt_explorer.coaching.grading.roster import read_scenes
     from rt_explorer.coaching.grading.run import grade as grade_class
     from rt_explorer.formats.reading import inside
+    from rt_explorer.rendering.workers import thread_count
 
     named = read_scenes(scenes[0] if scenes[0].is_dir() and len(scenes) == 1 else scenes)
     for name, scene in named.items():
         with inside(name):
             named[name] = options.open_scene(scene, settings, conventions, size=size)
     options.load_tracer()
-    count = workers or min(os.cpu_count() or 1, MOST_WORKERS)
+    count = workers or min(thread_count(None), MOST_WORKERS)
     ignoring_interrupts = signal.signal, (signal.SIGINT, signal.SIG_IGN)
     try:
         with ProcessPoolExecutor(count, get_context("spawn"), *ignoring_interrupts) as pool:

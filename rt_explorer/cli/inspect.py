@@ -1,6 +1,5 @@
 """`rt-explorer inspect`: the rays behind one pixel."""
 
-import json
 from typing import Annotated
 
 import typer
@@ -10,9 +9,9 @@ from rt_explorer.cli import options
 
 def inspect(
     source: options.SceneArgument,
-    x: Annotated[int, typer.Argument(metavar="X", help="The column, from 0 at the left.")],
-    y: Annotated[int, typer.Argument(metavar="Y", help="The row, from 0 at the top.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+    x: options.ColumnArgument,
+    y: options.RowArgument,
+    as_json: options.JsonOption = False,
     size: options.SizeOption = None,
     samples: options.SamplesOption = None,
     sample: Annotated[int, typer.Option(metavar="N", help="Which sample, from 0.")] = 0,
@@ -32,4 +31,4 @@ def inspect(
     from rt_explorer.rendering.inspection import inspect as inspect_pixel
 
     tree = inspect_pixel(scene, x, y, sample=sample)
-    print(json.dumps(tree.to_dict()) if as_json else tree)
+    print(tree.to_json() if as_json else tree)

@@ -12,6 +12,8 @@ from rt_explorer.scene.errors import SceneError
 if TYPE_CHECKING:
     from rt_explorer.scene.scene import Scene
 
+BAD_INPUT = 2
+
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A scene or mesh file, or a shipped scene's name.")
 ]
@@ -50,6 +52,9 @@ MistakeOption = Annotated[
         help="Trace as a student with this mistake would. May be repeated.",
     ),
 ]
+ColumnArgument = Annotated[int, typer.Argument(metavar="X", help="The column, from 0 at the left.")]
+RowArgument = Annotated[int, typer.Argument(metavar="Y", help="The row, from 0 at the top.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 StageOption = Annotated[
     str | None,
     typer.Option(
@@ -119,6 +124,12 @@ def run_python(file: Path) -> dict[str, Any]:
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
         where = str(file) + "".join(lines[-1:])
         raise SceneError(f"{type(error).__name__}: {error}", where) from None
+
+
+def complain(message: object) -> None:
+    """A message may quote a file, whose control characters must not reach the terminal."""
+    shown = (c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(message))
+    print("".join(shown), file=sys.stderr)
 
 
 def load_tracer() -> None:

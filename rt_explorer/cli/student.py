@@ -11,8 +11,6 @@ import typer
 from rt_explorer.cli import options
 from rt_explorer.scene.errors import SceneError, unknown
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON.")]
-
 
 def numbers(
     source: options.SceneArgument,
@@ -29,12 +27,12 @@ def numbers(
 
 def divergence(
     source: options.SceneArgument,
-    x: Annotated[int, typer.Argument(metavar="X", help="The column, from 0 at the left.")],
-    y: Annotated[int, typer.Argument(metavar="Y", help="The row, from 0 at the top.")],
+    x: options.ColumnArgument,
+    y: options.RowArgument,
     rays: Annotated[
         Path, typer.Argument(metavar="RAYS", help="Your rays as CSV or JSON lines; - for stdin.")
     ],
-    as_json: JsonOption = False,
+    as_json: options.JsonOption = False,
     size: options.SizeOption = None,
     upto: options.StageOption = None,
     shaders: options.ShadersOption = None,
@@ -62,18 +60,21 @@ def check(
             "name if it is another. Left out, all that the file has under those names.",
         ),
     ] = None,
-    as_json: JsonOption = False,
+    as_json: options.JsonOption = False,
     fov_axis: Annotated[
         str, typer.Option(metavar="horizontal|vertical", help="Which angle the camera is given.")
     ] = "horizontal",
     unit_directions: Annotated[
         bool, typer.Option("--unit-directions", help="Try only directions of length 1.")
     ] = False,
+    settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
     """Try your Python functions against the tracer."""
     from rt_explorer.coaching.checks import trying
+    from rt_explorer.scene.scene import Scene
 
+    course = options.open_scene(Scene(), settings, conventions or "default").conventions
     with redirect_stdout(sys.stderr):
         defined = options.run_python(file)
     rules: dict[str, Any] = {"fov_axis": fov_axis, "unit_directions": unit_directions}
@@ -85,5 +86,5 @@ def check(
         if (name := name or kind) not in defined:
             own = (key for key, value in defined.items() if callable(value))
             raise SceneError(unknown("function", name, own), str(file))
-        found = trying.check(kind, defined[name], conventions or "default", **rules)
+        found = trying.check(kind, defined[name], course, **rules)
         print(json.dumps(found.to_dict()) if as_json else found)

@@ -13,6 +13,15 @@ def reflect(d, n):
 def bend(d, n, ior):
     return d / undefined
 """
+HER_BLINN = """
+def unit(v):
+    return v / (v @ v) ** 0.5
+
+def phong(n, to_light, to_eye, light, diffuse, specular, shininess):
+    cosine, half = n @ unit(to_light), unit(unit(to_light) + unit(to_eye))
+    shine = max(n @ half, 0) ** shininess
+    return light * (diffuse * cosine + specular * shine) if cosine > 0 else 0 * light
+"""
 
 
 def test_numbers_prints_both_angles_of_the_view(run):
@@ -54,3 +63,15 @@ def test_grade_shows_progress_and_prints_its_settings(run):
     assert "levels: 3" in out
     assert "/2 " in err
     assert Path("grades/feedback/second.html").is_file()
+
+
+def test_check_takes_a_convention_from_set(run):
+    Path("mine.py").write_text(HER_BLINN)
+    assert not json.loads(run("check", "mine.py", "--json").out)["passed"]
+    blinn = "--set", "conventions.highlight=blinn"
+    assert json.loads(run("check", "mine.py", "--json", *blinn).out)["passed"]
+
+
+def test_diagnose_keeps_a_file_names_control_characters_from_the_terminal(run):
+    status, _, err = run("diagnose", "probe-2-diffuse", "\x1b[2Jgone.png")
+    assert (status, "\x1b" in err, r"\x1b[2Jgone.png" in err) == (2, False, True)
