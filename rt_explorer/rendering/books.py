@@ -1,13 +1,12 @@
 """Runs the tracer with its log on, and reads the log's books as arrays."""
 
-import threading
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rt_explorer.rendering.packing import Packed
-from rt_explorer.rendering.workers import WORD, Canvas, new_job, new_workspace, run, run_here
+from rt_explorer.rendering.workers import WORD, Canvas, new_job, new_workspace, run
 from rt_explorer.scene import limits
 from rt_explorer.tracer.lanes import WIDTH, Floats
 from rt_explorer.tracer.log import Bounce, Crossing, Lighting, Step
@@ -44,7 +43,6 @@ def record(
     deepest: int = limits.DEPTH,
     detailed: bool = False,
     expected_rows: tuple[int, ...] = (64, 256, 256, 2048),
-    cancel: threading.Event | None = None,
 ) -> Books:
     """Traces one sample, logging rays down to depth `deepest`.
 
@@ -64,10 +62,7 @@ def record(
         )
         tally = np.asarray(work.tally)[0]
         fill(tally, logging=True, detailed=detailed, deepest_logged=deepest, lanes_logged=lanes)
-        if cancel is None:
-            run_here(packed, canvas, work)
-        else:
-            run(packed, canvas, [work], cancel=cancel)
+        run(packed, canvas, [work])
         needed = tally["rows"].tolist()
         needed[-1] = min(needed[-1], MOST_STEPS)
         if all(rows <= most for rows, most in zip(needed, room, strict=True)):

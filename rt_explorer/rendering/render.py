@@ -118,10 +118,10 @@ class Exposure:
 
 
 def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDArray[np.uint8]]:
-    """`frame.linear[y, x]` and `frame.rgb[y, x]` without the rest, on the calling thread."""
+    """`frame.linear[y, x]` and `frame.rgb[y, x]` without the rest, on one thread."""
     packed, canvas = prepared(scene), Canvas.of_pixels(x, y)
     job = new_job(canvas, range(scene.sampling.samples))
-    run_here(packed, canvas, new_workspace(packed, canvas, job))
+    run(packed, canvas, [new_workspace(packed, canvas, job)])
     linear, rgb = (in_channel_order(scene, each.reshape(-1, 3)[: len(x)]) for each in canvas[:2])
     return linear, rgb
 

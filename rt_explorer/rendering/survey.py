@@ -106,7 +106,8 @@ def survey(
     def work_through(surveyor: _Surveyor) -> None:
         while surveyor.is_running and len(pixels[part := take(surveyor.batch_size)]):
             for sample in range(packed.scene.sampling.samples):
-                surveyor.add(pixels[part], sample, found[part])
+                if surveyor.is_running:
+                    surveyor.add(pixels[part], sample, found[part])
 
     count = min(thread_count(threads), -(-len(pixels) // FIRST_BATCH))
     surveyors = [_Surveyor(packed, reading, block) for _ in range(count)]
