@@ -1,6 +1,6 @@
 """Where files are, and how they are written."""
 
-import os.path
+import os
 import uuid
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
@@ -35,6 +35,10 @@ def output_path(path: FilePath, suffixes: Collection[str]) -> Path:
         raise SceneError("no such folder", str(target.parent))
     if target.is_dir():
         raise SceneError("is a folder", str(target))
+    # A draft is written beside the file, and could take even a protected file's place.
+    for place in (target.resolve().parent, target):
+        if place.exists() and not os.access(place, os.W_OK):
+            raise SceneError("is write-protected", str(place))
     return target
 
 

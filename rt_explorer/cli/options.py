@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from rt_explorer.files import user_path
 from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -103,6 +104,15 @@ def as_a_student(scene: "Scene", mistakes: list[str] | None, stage: str | None) 
     return scene
 
 
+def refuse_own_texture(scene: "Scene", target: Path) -> None:
+    """earth.toml is drawn into earth.png, which may well be the picture on its sphere."""
+    from rt_explorer.scene.textures import picture_files
+
+    textures = picture_files(scene.background, *scene.materials.values())
+    if user_path(target).exists() and any(map(user_path(target).samefile, textures)):
+        raise SceneError("is one of the scene's textures; name another file with -o", str(target))
+
+
 def parse_size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)):
         raise SceneError(f'write a width and a height, as in 640x480, not "{text}"', "--size")
@@ -119,7 +129,7 @@ def run_python(file: Path) -> dict[str, Any]:
     sys.path.append(str(file.parent))
     try:
         return runpy.run_path(str(file))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
         where = str(file) + "".join(lines[-1:])

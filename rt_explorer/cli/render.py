@@ -54,8 +54,9 @@ def render(
     scene = options.open_scene(
         source, settings, conventions, size=size, samples=samples, shaders=shaders
     )
-    scene = options.as_a_student(scene, mistakes, stage)
     target = output or _name_in_this_folder(scene.output, source, view)
+    options.refuse_own_texture(scene, target)
+    scene = options.as_a_student(scene, mistakes, stage)
     if view is None:
         _draw_picture(scene, target, threads)
     else:

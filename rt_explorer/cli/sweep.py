@@ -52,6 +52,7 @@ def sweep(
     scene = options.open_scene(
         source, settings, conventions, size=size, samples=samples, shaders=shaders
     )
+    options.refuse_own_texture(scene, output)
     axes: list[tuple[str, Any]] = [(sweeps.ORBIT, sweeps.full_turn(orbit))] if orbit else []
     axes += [parse_axis(scene, each) for each in vary or ()]
     if len(axes) not in (1, 2) or len(dict(axes)) < len(axes):

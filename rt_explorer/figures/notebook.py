@@ -113,6 +113,8 @@ def explain(tree: RayTree, ray: int) -> Page:
 
 
 def compare(first: RayTree, second: RayTree) -> Page:
+    if not isinstance(second, RayTree):
+        raise SceneError(f"expected another pixel's tree, from rt.inspect, not {second!r:.60}")
     return Page(comparison_text(first, second), comparison_html(first, second))
 
 

@@ -26,12 +26,16 @@ def value_at(root: Value, path: str) -> Any:
 
 def with_values(root: Root, changes: Mapping[str, Any]) -> Root:
     """Each value on the way is rebuilt once, so changes need only be valid together."""
+    if not isinstance(changes, Mapping):
+        raise SceneError(f"expected a dict of values by path, not {changes!r:.60}")
     rebuilt: Root = _rebuilt(root, changes)
     return rebuilt
 
 
 def _first_step(holder: Any, path: str) -> tuple[Any, str | None]:
     """The key in `holder` that `path` starts with, and the rest of the path."""
+    if not isinstance(path, str):
+        raise SceneError(f'a path is text, such as "camera.focal_length", not {path!r:.60}')
     head, dot, rest = path.partition(".")
     key: Any = head
     if isinstance(holder, Value):

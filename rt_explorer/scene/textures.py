@@ -1,6 +1,6 @@
 """Colors that vary over a surface or across the sky."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -107,6 +107,15 @@ class ImageTexture(Texture):
 
     def brightest(self) -> Triple:
         return self.tint
+
+
+def picture_files(*values: object) -> Iterator[Path]:
+    """The files of the image textures among these values and within them."""
+    for value in values:
+        if isinstance(value, ImageTexture) and value.file:
+            yield value.file
+        elif isinstance(value, Value):
+            yield from picture_files(*dict(value).values())
 
 
 class Gradient(Value):

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,29 @@ def test_a_shader_file_gives_the_scene_its_shader(run):
     options = "--shaders", "mine.py", "--set", "materials.matte.shader=plain_green"
     assert run("render", "a.test", *options).status == 0
     assert picture("a.png")[3, 4].tolist() == [0, 255, 0]
+
+
+@pytest.mark.parametrize("command", [["render"], ["sweep", "--orbit", 2, "-o", "earth.png"]])
+def test_a_scene_is_not_drawn_over_its_own_texture(run, command):
+    Image.new("RGB", (2, 2), "blue").save("earth.png")
+    relief = rt.Bump(texture=rt.ImageTexture(file="earth.png"))
+    rt.save(rt.Scene(objects=[rt.Sphere(material=rt.Material(bump=relief))]), "earth.toml")
+    status, _, err = run(*command, "earth.toml")
+    assert (status, picture("earth.png").shape) == (2, (2, 2, 3))
+    assert "textures" in err
+
+
+def test_a_write_protected_picture_is_kept(run, monkeypatch):
+    Path("kept.png").write_text("old")
+    # Root may write anything, so a file's mode would not do.
+    monkeypatch.setattr(os, "access", lambda path, mode: (str(path), mode) != ("kept.png", os.W_OK))
+    assert run("render", "default", "-o", "kept.png") == (2, "", "kept.png: is write-protected\n")
+    assert Path("kept.png").read_text() == "old"
+
+
+def test_a_users_file_that_exits_is_named_with_its_line(run):
+    Path("mine.py").write_text("import sys\nsys.exit(0)")
+    assert run("check", "mine.py") == (2, "", "mine.py, line 2: SystemExit: 0\n")
 
 
 def test_a_warning_is_one_plain_line(run):

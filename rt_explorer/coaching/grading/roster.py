@@ -49,7 +49,9 @@ def read_scenes(given: ScenesLike) -> dict[str, Scene]:
                 f"has no scene: no file ends in {', '.join(sorted(suffixes))}", str(given)
             )
         given = files
-    named = given.items() if isinstance(given, Mapping) else [(Path(f).stem, f) for f in given]
+    if not isinstance(given, Iterable):
+        raise SceneError(f"expected a folder, files or a dict of scenes, not {given!r:.60}")
+    named = given.items() if isinstance(given, Mapping) else [(user_path(f).stem, f) for f in given]
     scenes: dict[str, Scene] = {}
     for name, scene in named:
         if name.casefold() in map(str.casefold, scenes):
