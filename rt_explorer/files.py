@@ -1,12 +1,9 @@
-"""Where files are, and how they are written."""
+"""Where files are, and the names that people give them."""
 
 import os
-import uuid
-from collections.abc import Collection, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable
 from os import PathLike
 from pathlib import Path
-from shutil import copymode
 
 from rt_explorer.scene.errors import SceneError, unknown
 
@@ -48,27 +45,3 @@ def version_of(path: Path) -> Hashable:
     # A small file can be read and written again within one tick of the file system's clock.
     content = hash(path.read_bytes()) if status.st_size < 2**18 else None
     return path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns, content
-
-
-@contextmanager
-def replacing(path: FilePath) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only if the block succeeds."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
-    try:
-        yield draft
-        if target.exists():
-            copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        if error.filename == str(draft):
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_text(path: FilePath, text: str) -> None:
-    """All of it or none. A name that came from a file system may not be Unicode."""
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", errors="replace")

@@ -10,11 +10,12 @@ from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.wording import counted
 from rt_explorer.figures.worked.board import worked_text
 from rt_explorer.figures.worked_html import worked_html
-from rt_explorer.files import FilePath, output_path, write_text
+from rt_explorer.files import FilePath, output_path
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
+from rt_explorer.writing import write_text
 
 if TYPE_CHECKING:
     from rt_explorer.figures.curve import CurvePanel

@@ -13,11 +13,12 @@ from rt_explorer.figures.focus import Focus
 from rt_explorer.figures.lettering import width_of
 from rt_explorer.figures.sheet import SMALL_TYPE, Sheet, tint
 from rt_explorer.figures.style import FIGURE_SUFFIXES, HIGHLIGHT, RAY_STYLES, RayStyle, theme_named
-from rt_explorer.files import FilePath, output_path, replacing
+from rt_explorer.files import FilePath, output_path
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
+from rt_explorer.writing import replacing
 
 SMALLEST_SIZE = 200, 130
 LARGEST_SIDE = 8192

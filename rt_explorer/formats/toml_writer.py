@@ -1,11 +1,12 @@
 """Saving a scene in our own format."""
 
-from rt_explorer.files import FilePath, output_path, user_path, write_text
+from rt_explorer.files import FilePath, output_path, user_path
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import scene_to_data
 from rt_explorer.formats.toml_editing import edited
 from rt_explorer.formats.toml_layout import scene_text
 from rt_explorer.scene.errors import SceneError
+from rt_explorer.writing import write_text
 
 __all__ = ["save", "scene_to_data", "to_toml"]
 

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.files import FilePath, output_path, shipped, user_path, write_text
+from rt_explorer.files import FilePath, output_path, shipped, user_path
 from rt_explorer.formats.conventions_file import FORMAT_VERSION, without_version
 from rt_explorer.formats.loading import scene_from_data
 from rt_explorer.formats.reading import inside, parse_toml, read_text, reading
@@ -20,6 +20,7 @@ from rt_explorer.lecture.differences import changes_between
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.tuning import Tuning
+from rt_explorer.writing import write_text
 
 SUFFIX = ".bookmarks"
 SECTIONS = "title", "bookmarks", "scenes"

@@ -20,7 +20,7 @@ from rt_explorer.figures.panels import PANELS
 from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.view_figure import legend_html
 from rt_explorer.figures.worked_html import worked_html
-from rt_explorer.files import FilePath, output_path, replacing
+from rt_explorer.files import FilePath, output_path
 from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark
 from rt_explorer.lecture.labels import label
@@ -32,6 +32,7 @@ from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.views import view
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
+from rt_explorer.writing import replacing
 
 # A control's range is cut into this many stops, besides the bookmark's own value.
 STOPS = 11

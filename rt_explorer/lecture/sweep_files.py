@@ -5,7 +5,7 @@ from numbers import Real
 
 from PIL import Image
 
-from rt_explorer.files import FilePath, output_path, replacing
+from rt_explorer.files import FilePath, output_path
 from rt_explorer.lecture.contact_sheet import contact_sheet, resized
 from rt_explorer.lecture.labels import label, write_in_corner
 from rt_explorer.lecture.look import Pixels
@@ -15,6 +15,7 @@ from rt_explorer.lecture.sweeps import Sweep
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, save_picture
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
+from rt_explorer.writing import replacing
 
 MOVIE_WRITERS = {".mp4": write_mp4, ".gif": write_gif}
 SLOWEST, FASTEST = 0.1, 240

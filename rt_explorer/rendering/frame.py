@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.files import FilePath, output_path, replacing
+from rt_explorer.files import FilePath, output_path
+from rt_explorer.writing import replacing
 
 PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".tif", ".tiff", ".webp"
 

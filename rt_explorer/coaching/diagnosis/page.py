@@ -9,8 +9,9 @@ from jinja2 import Environment
 
 from rt_explorer.coaching.diagnosis.picture import Bytes, around
 from rt_explorer.coaching.mistakes import MISTAKES
-from rt_explorer.files import FilePath, replacing
+from rt_explorer.files import FilePath
 from rt_explorer.rendering.frame import png_bytes
+from rt_explorer.writing import replacing
 
 if TYPE_CHECKING:
     from rt_explorer.coaching.diagnosis.result import Diagnosis

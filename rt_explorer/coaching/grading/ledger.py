@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rt_explorer.coaching.grading.judging import Judgment
-from rt_explorer.files import write_text
+from rt_explorer.writing import write_text
 
 
 class Ledger:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rt_explorer.coaching.grading.grades import Grades, Row
 from rt_explorer.figures.markup import fill
-from rt_explorer.files import replacing, write_text
+from rt_explorer.writing import replacing, write_text
 
 COUNTS = "differing_pixels", "unexplained_pixels", "stage", "max_pixels"
 

@@ -20,8 +20,8 @@ import platformdirs
 from numba.core import caching, serialize
 from numba.core.compiler import CompileResult
 
-from rt_explorer.files import replacing
 from rt_explorer.tracer.machine.target import FEATURES, WIDTH
+from rt_explorer.writing import replacing
 
 
 @cache

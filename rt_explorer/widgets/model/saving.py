@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rt_explorer.files import replacing
 from rt_explorer.formats.toml_writer import save
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, save_picture
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram
 from rt_explorer.widgets.model.session import Session
+from rt_explorer.writing import replacing
 
 SLIDE_SIZE = 720, 450
 FIGURES = {
