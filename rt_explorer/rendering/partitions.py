@@ -20,7 +20,7 @@ from rt_explorer.tracer.tables import Table, table
 REFERENCES_FOR_A_SHAPE, SPARE_REFERENCES = 12, 4096
 MOST_NODES = 2**17
 MOST_LEVELS = 64
-# Where eight children do not fit in a node, each level of an octree takes two: halves, then octants.
+# Where eight children do not fit in a node, an octree level takes two: halves, then octants.
 OCTREE_TIERS = 1 if WIDTH >= PIECES else 2
 
 _IS_ABOVE = (np.arange(PIECES)[:, None] >> np.arange(3) & 1).astype(bool)
