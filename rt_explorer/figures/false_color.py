@@ -107,6 +107,8 @@ def paint(view: View, scale: Scale | None = None) -> Painting:
     else:
         scale = scale or scale_for(view)
         rgb = scale.colors(values)
+        if (values > scale.high).any():
+            swatches = [(scale.stops(2)[1], f"over {wording.number(scale.high)}")]
     if (values < 0 if view.kind == "object" else np.isnan(values)).any():
         swatches.append((hex_color(NOTHING), _nothing(view)))
     return Painting(rgb, Legend(view.title, meaning, scale, swatches))
@@ -123,10 +125,9 @@ def scale_for(*views: View) -> Scale:
     values = values[values > 0]
     if not len(values):
         return Scale("inferno", 0, 1)
-    # A floor's last rows of pixels before the horizon would take up most of the scale.
-    farthest = (
-        np.percentile(values[:: len(values) // 4096 + 1], 90) if kind == "t" else values.max()
-    )
+    farthest = values.max()
+    if kind == "t":  # An endless floor's last rows of pixels would take up most of the scale.
+        farthest = min(farthest, 2 * np.percentile(values[:: len(values) // 4096 + 1], 90))
     low, high = _round_number(values.min(), up=False), _round_number(farthest, up=True)
     colormap = "viridis_r" if kind == "t" else "inferno"
     if high >= WIDE_RANGE * low:
@@ -153,9 +154,9 @@ def _nothing(view: View) -> str:
 
 
 def _round_number(value: float, up: bool) -> float:
-    """The nearest 1, 2 or 5 times a power of ten, on one side of `value`."""
+    """The nearest 1, 2, 3, 4 or 5 times a power of ten, on one side of `value`."""
     power = 10.0 ** math.floor(math.log10(value))
-    choices = [power * each for each in (0.5, 1, 2, 5, 10, 20)]
+    choices = [power * each for each in (0.5, 1, 2, 3, 4, 5, 10, 20)]
     if up:
         return min(each for each in choices if each >= value)
     return max(each for each in choices if each <= value)

@@ -16,7 +16,7 @@ from rt_explorer.rendering.appearance import TextureShelf, texel_values
 from rt_explorer.rendering.tessellation import Patch, fewest_triangles, tessellate
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.fields import Array
+from rt_explorer.scene.fields import ORIGIN, Array
 from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.materials import Displacement
 from rt_explorer.scene.mesh_math import face_normals, row_numbers, sums_by_corner, unit_rows
@@ -52,7 +52,7 @@ def displaced(scene: Scene) -> Sequence[Placed]:
         to_world = each.to_world / [*_own_size(each.shape), 1]
         make = _remembered_mesh if sizes[number] <= LARGEST_REMEMBERED else _mesh
         with _blaming(each):
-            mesh = make(each.shape, tuple(to_world[:3, :3].flat), reliefs[each.material])
+            mesh = make(_anywhere(each.shape), tuple(to_world[:3, :3].flat), reliefs[each.material])
             total += mesh.shape_count - sizes[number]
             limits.refuse_past(limits.SHAPES, total, "shapes")
         placed[number] = each._replace(shape=mesh, steps_matrix=to_world)
@@ -78,6 +78,12 @@ def _size_of(placed: Placed, relief: Displacement) -> int:
         raise SceneError(f"its size is past the limit of a factor of {limits.MAGNITUDE:g}")
     limits.refuse_past(limits.SHAPES, relief.detail, "steps of detail")
     return fewest_triangles(placed.shape, stretch, relief.detail)
+
+
+def _anywhere(shape: Shape) -> Shape:
+    """Without what its mesh does not depend on, so that copies share one, and a drag keeps it."""
+    place = {"center": ORIGIN} if hasattr(shape, "center") else {}
+    return shape.model_copy(update={"name": "", "material": None, "transform": (), **place})
 
 
 def _own_size(shape: Shape) -> Array:

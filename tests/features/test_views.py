@@ -111,6 +111,12 @@ def test_a_normal_toward_the_camera_has_the_legends_color_for_z():
     assert tuple(rgb[15, 20]) == (128, 128, 255) and ("#8080ff", "+z") in legend.swatches
 
 
+def test_the_legend_says_where_distances_run_off_its_scale():
+    floor = rt.Scene(camera=rt.Camera(position=(0, 1, 0)), objects=[rt.Plane()])
+    assert "over" in str(paint(rt.view(floor, "t", 200, 200)).legend)
+    assert "over" not in str(paint(rt.view(BALL, "t")).legend)
+
+
 def test_views_save_as_numbers_pictures_and_figures_with_names_kept_as_text(tmp_path):
     view = rt.view(BALL, "object")
     for suffix in "npy", "png", "svg":
