@@ -7,10 +7,12 @@ import numpy as np
 
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.rendering.projection import image_plane_corners
+from rt_explorer.rendering.triangles import shading_normals
 from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.lights import PointLight
+from rt_explorer.scene.mesh_math import unit_rows
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.scene.transforms import Step
@@ -78,11 +80,8 @@ def _lines(scene: Scene) -> Iterator[str]:
         yield from _fields(scene.conventions, "conventions")
     for index, light in enumerate(scene.lights):
         yield from ("", f"{light.type_name} light", *_fields(light, f"lights.{index}"))
-        if isinstance(light, PointLight) and (light.falloff or scene.conventions.falloff) == (
-            1,
-            0,
-            0,
-        ):
+        falloff = isinstance(light, PointLight) and (light.falloff or scene.conventions.falloff)
+        if falloff == (1, 0, 0):
             yield "  it does not fade with distance"
     for name, material in scene.materials.items():
         yield from ("", f"material {name}", *_fields(material, f"materials.{name}"))
@@ -94,10 +93,11 @@ def _shape(scene: Scene, placed: Placed) -> Iterator[str]:
     shape = placed.shape
     yield from ("", f"{shape.type_name}, of material {placed.material}")
     if isinstance(shape, Mesh):
+        normals = shading_normals(shape)
         for face in shape.faces:
             yield _line("triangle", shape.vertices[face])
-            if shape.normals is not None:
-                yield _line("its normals", shape.normals[face])
+            if normals is not None:
+                yield _line("its normals", unit_rows(normals[face]))
     else:
         yield from _fields(shape, placed.path)
     steps: list[Step] = []

@@ -91,3 +91,11 @@ def test_a_texture_has_no_plain_numbers():
     scene = rt.Scene(materials={"floor": rt.Material(diffuse=rt.Checker())})
     with pytest.raises(rt.SceneError, match=r"materials\.floor\.diffuse: is a texture"):
         rt.as_numbers(scene)
+
+
+def test_plain_numbers_give_the_normals_that_a_mesh_is_shaded_with():
+    mesh = rt.Mesh(vertices=[(0, 0, 0), (2, 0, 0), (0, 2, 0)], faces=[(0, 1, 2)])
+    worked_out = mesh.replace(smooth=True)
+    assert "0 0 1 0 0 1 0 0 1" in rt.as_numbers(rt.Scene(objects=[worked_out]))
+    unused = mesh.replace(normals=[(1, 1, 1)] * 3, smooth=False)
+    assert "its normals" not in rt.as_numbers(rt.Scene(objects=[unused]))
