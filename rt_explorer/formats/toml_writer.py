@@ -1,11 +1,14 @@
 """Saving a scene in our own format."""
 
+import warnings
+
 from rt_explorer.files import FilePath, output_path, user_path
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import scene_to_data
 from rt_explorer.formats.toml_editing import edited
 from rt_explorer.formats.toml_layout import scene_text
-from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.errors import SceneError, SceneWarning
+from rt_explorer.scene.tuning import Tuning
 from rt_explorer.writing import write_text
 
 __all__ = ["save", "scene_to_data", "to_toml"]
@@ -21,9 +24,13 @@ def save(scene: SceneLike, path: FilePath) -> None:
     if user_path(path).suffix.lower() != ".toml":  # The name may be that of the file it came from.
         raise SceneError("scenes are saved as TOML; end the name with .toml", str(path))
     target = output_path(path, [".toml"])
+    scene = as_scene(scene)
+    if scene.tuning != Tuning():
+        message = f"{path}: a file cannot hold all of this scene's mistakes; save the right scene"
+        warnings.warn(message, SceneWarning, stacklevel=2)
     if target.is_file():
         old = target.read_text(encoding="utf-8-sig", errors="replace")
-        text = edited(old, as_scene(scene), target.parent)
+        text = edited(old, scene, target.parent)
     else:
         text = to_toml(scene, target.parent)
     write_text(target, text)

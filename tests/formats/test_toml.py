@@ -151,6 +151,11 @@ def test_a_material_in_the_scene_takes_the_place_of_a_mesh_files_own(write):
     assert [scene.materials[each.material].ior for each in scene.placed] == [1, 2]
 
 
+def test_saving_warns_of_the_mistakes_that_a_file_cannot_hold(tmp_path):
+    with pytest.warns(rt.SceneWarning, match="cannot hold all of this scene's mistakes"):
+        rt.save(rt.with_mistakes("default", "flipped-vertically"), tmp_path / "wrong.toml")
+
+
 def test_tuning_is_neither_written_nor_read(refusal):
     assert "tuning" not in rt.to_toml(rt.Scene().set("tuning.smallest_t", 1))
     assert 'unknown field "tuning"' in refusal("a.toml", "[tuning]\nsmallest_t = 1")
