@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from rt_explorer.rendering.partitions import OCTREE_TIERS
-from rt_explorer.rendering.projection import image_plane
+from rt_explorer.rendering.projection import picture_axes
 from rt_explorer.rendering.stage import Stage, stage_of
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.scene import Accelerator, Scene
@@ -82,17 +82,9 @@ def _outlines(centers: Array, radii: Array) -> Array:
     return np.stack([rim[:-1], rim[1:]], axis=2).reshape(-1, 2, 3)
 
 
-def _picture_axes(scene: Scene) -> Array:
-    """An offset from the eye, times these rows, is (x · depth, y · depth, depth)."""
-    plane = image_plane(scene)
-    steps = zip((plane.right, plane.down), plane.middle, strict=True)
-    x, y = (step / (step @ step) + middle * plane.forward for step, middle in steps)
-    return np.array([x, y, plane.forward])
-
-
 def _frustum_margins(scene: Scene, offsets: Array) -> Array:
     """How far inside each of the view's four sides."""
-    x, y, depth = _picture_axes(scene)
+    x, y, depth = picture_axes(scene)
     sides = np.array([x, y, scene.width * depth - x, scene.height * depth - y])
     return np.asarray(offsets @ (sides.T / np.linalg.norm(sides, axis=1)))
 
@@ -105,6 +97,6 @@ def _in_picture(scene: Scene, lines: Array) -> Array:
         leave = np.where(at_end < 0, crossing, 1).min(axis=1)
         seen = (enter < leave) & ~((at_start < 0) & (at_end < 0)).any(axis=1)
         along = np.stack([enter, leave], axis=1)[seen, :, None]
-        ends = (lines[seen, :1] * (1 - along) + lines[seen, 1:] * along) @ _picture_axes(scene).T
+        ends = (lines[seen, :1] * (1 - along) + lines[seen, 1:] * along) @ picture_axes(scene).T
         pixels = ends[..., :2] / ends[..., 2:]
     return np.asarray(pixels[np.isfinite(pixels).all(axis=(1, 2))])

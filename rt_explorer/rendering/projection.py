@@ -39,14 +39,19 @@ def image_plane(scene: Scene) -> ImagePlane:
     return ImagePlane(forward, right * across * scale_x, up * -down * scale_y, middle)
 
 
+def picture_axes(scene: Scene) -> Array:
+    """An offset from the eye, times these rows, is (x · depth, y · depth, depth)."""
+    plane = image_plane(scene)
+    steps = zip((plane.right, plane.down), plane.middle, strict=True)
+    x, y = (step / (step @ step) + middle * plane.forward for step, middle in steps)
+    return np.array([x, y, plane.forward])
+
+
 def project(scene: Scene, points: Any) -> Array:
     """For each point: x and y in the picture, and the depth along the view (negative behind)."""
-    plane = image_plane(scene)
-    offsets = np.reshape(points, (-1, 3)) - scene.camera.position
-    depth = offsets @ plane.forward
+    x, y, depth = picture_axes(scene) @ (np.reshape(points, (-1, 3)) - scene.camera.position).T
     with np.errstate(divide="ignore", invalid="ignore"):
-        x, y = (offsets @ step / (step @ step) / depth for step in (plane.right, plane.down))
-    return np.column_stack([x + plane.middle[0], y + plane.middle[1], depth])
+        return np.column_stack([x / depth, y / depth, depth])
 
 
 def image_plane_corners(scene: Scene) -> Array:
