@@ -40,6 +40,8 @@ def sweep(
     view: Annotated[
         str, typer.Option(metavar="NAME", help='A whole-picture view, such as "depth".')
     ] = "picture",
+    mistakes: options.MistakeOption = None,
+    stage: options.StageOption = None,
     size: options.SizeOption = None,
     samples: options.SamplesOption = None,
     settings: options.SetOption = None,
@@ -57,7 +59,7 @@ def sweep(
     axes += [parse_axis(scene, each) for each in vary or ()]
     if len(axes) not in (1, 2) or len(dict(axes)) < len(axes):
         raise SceneError("vary one or two different things, with --vary or --orbit")
-    swept = sweeps.sweep(scene, dict(axes), view=view)
+    swept = sweeps.sweep(scene, dict(axes), view=view, mistakes=mistakes or (), upto=stage)
     options.load_tracer()
     swept.save(output, fps=fps, columns=columns, labels=labels)
     print(f"{output}: {len(swept)} pictures")

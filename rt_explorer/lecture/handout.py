@@ -14,7 +14,7 @@ from PIL import Image
 from rt_explorer.coaching.mistakes import mistake
 from rt_explorer.figures.curve import usual_values
 from rt_explorer.figures.false_color import paint
-from rt_explorer.figures.overlay import Stroke, picture_strokes
+from rt_explorer.figures.overlay_svg import ray_paths
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.panels import PANELS
 from rt_explorer.figures.tree_text import headline, tree_text
@@ -51,7 +51,7 @@ class Rays(NamedTuple):
     headline: str
     figure: str
     size: tuple[int, int]
-    strokes: list[Stroke]
+    paths: str
     text: str
     worked: str
 
@@ -122,7 +122,7 @@ def _rays(tree: RayTree, panel: Panel) -> Rays:
         headline(tree),
         _address(figure.quantize(128, Image.Quantize.FASTOCTREE), "png"),
         (tree.scene.width, tree.scene.height),
-        picture_strokes(tree),
+        "".join(ray_paths(tree)),
         tree_text(tree),
         worked_html(tree),
     )

@@ -36,14 +36,9 @@ class Overlay(QuietPanel):
     def _rays(self, state: State) -> Iterator[str]:
         if not (state.rays_on_picture and (tree := self.session.tree(state))):
             return
-        from rt_explorer.figures.overlay import picture_strokes
+        from rt_explorer.figures.overlay_svg import ray_paths
 
-        for stroke in picture_strokes(tree, **state.selection(tree)):
-            line = "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*stroke.start, *stroke.end)
-            dash = f'stroke-dasharray="{" ".join(map(str, stroke.dash))}"'
-            width = stroke.width + 1
-            yield f'<path d="{line}" stroke="#fff8" stroke-width="{width + 1}"/>'
-            yield f'<path d="{line}" stroke="{stroke.color}" stroke-width="{width}" {dash}/>'
+        yield from ray_paths(tree, **state.selection(tree))
 
 
 def _cells(state: State) -> str:

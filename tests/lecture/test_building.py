@@ -82,6 +82,7 @@ def test_the_panel_duplicates_moves_scales_and_deletes_with_undo(explore, scene)
     panel = explorer.open_panel("build").widget
     explorer.pin(56, 24)
     named(panel, "Duplicate").click()
+    assert explorer.scene.objects[2].center[0] - 2.2 == pytest.approx(1.1, abs=0.05)
     named(panel, "move y").value = 1.5
     assert [each.center[1] for each in explorer.scene.objects] == [0, 0, 1.5]
     named(panel, "scale").value = 2

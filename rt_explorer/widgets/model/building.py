@@ -12,7 +12,7 @@ from rt_explorer.rendering.pivot import depth_of, pivot_distance
 from rt_explorer.scene import lights, shapes
 from rt_explorer.scene.fields import Array, triple, unit
 from rt_explorer.scene.materials import Material
-from rt_explorer.widgets.model.poses import pose_of, posed
+from rt_explorer.widgets.model.poses import pose_of, posed, width_along
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 
@@ -96,7 +96,8 @@ def duplicate_object(session: Session) -> None:
         return
     original, spot = scene.objects[index], _spot(session)
     pose = pose_of(original)
-    beside = spot._replace(middle=np.array(pose.position)).at(right=3)
+    width = width_along(original, spot.right) / spot.radius
+    beside = spot._replace(middle=np.array(pose.position)).at(right=width + 0.2)
     name = original.name and _free_name(original.name, (each.name for each in scene.objects))
     copy = posed(original, pose._replace(position=beside)).replace(name=name)
     session.change(scene=scene.replace(objects=[*scene.objects, copy]), object=len(scene.placed))

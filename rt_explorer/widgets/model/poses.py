@@ -4,6 +4,7 @@ A pose is the steps `T position`, `R about y`, `R about x`, `R about z`, `S scal
 it does something. Whatever steps follow those are kept, and it turns about its own middle.
 """
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ AXES = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 TURN_ORDER = 1, 0, 2
 UNSCALED: Triple = (1.0, 1.0, 1.0)
 KEPT_DECIMALS = 9
+# The corners around any unit shape, as (x, y, z, 1).
+CUBE = np.array([(*corner, 1) for corner in product((-1, 1), repeat=3)])
 
 
 class Pose(NamedTuple):
@@ -64,19 +67,32 @@ def _read(transform: tuple[Step, ...]) -> tuple[Triple, Triple, tuple[Step, ...]
     return triple(turn), scale, tuple(steps)
 
 
+def width_along(thing: Object, direction: Array) -> float:
+    return float(np.ptp(_moved(_corners(thing), thing.transform) @ direction))
+
+
 def _middle(thing: Object, steps: tuple[Step, ...]) -> Array:
-    points: Any = [ORIGIN]
+    middle = [(column.min() + column.max()) / 2 for column in _corners(thing).T]
+    return _moved(np.array(middle), steps)
+
+
+def _corners(thing: Object) -> Array:
+    """Points that hold the object between them, before its own steps."""
     match thing:
         case Mesh():
-            points = thing.vertices
+            return thing.vertices
         case Triangle():
-            points = thing.a, thing.b, thing.c
+            return np.array([thing.a, thing.b, thing.c])
         case Shape():
-            points = [thing.own_matrix()[:3, 3]]
+            return np.asarray(CUBE @ thing.own_matrix()[:3].T)
         case Group() if thing.objects:
-            points = [_middle(each, each.transform) for each in thing.objects]
-    middle = [(column.min() + column.max()) / 2 for column in np.asarray(points).T]
-    return np.asarray(compose(steps)[:3] @ [*middle, 1])
+            return np.vstack([_moved(_corners(each), each.transform) for each in thing.objects])
+    return np.zeros((1, 3))
+
+
+def _moved(points: Array, steps: tuple[Step, ...]) -> Array:
+    matrix = compose(steps)
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
 
 
 def _move(by: Any) -> list[Step]:

@@ -59,6 +59,7 @@ class BookmarksPanel(Panel):
         self._shown: object = None
         self._offered: object = None
         self._may_replace: Path | None = None
+        self._named_file: Path | None = None
         self._list = on_change(make(ipw.Select, "rt-field rt-list", rows=6), deck.go)
         self._name = self._box(ipw.Text, "name", lambda text: deck.edit(name=text))
         self._caption = self._box(ipw.Textarea, "caption", lambda text: deck.edit(caption=text))
@@ -121,6 +122,9 @@ class BookmarksPanel(Panel):
         steps = [(f"{at + 1}. {step.name}", at) for at, step in enumerate(deck.bookmarks)]
         offer(self._list, steps, deck.index if steps else None)
         put(self._title, value=deck.bookmarks.title)
+        if deck.file and deck.file != self._named_file:
+            self._named_file = deck.file
+            put(self._file, value=str(deck.file))
         if step := deck.current:
             put(self._name, value=step.name)
             put(self._caption, value=step.caption)

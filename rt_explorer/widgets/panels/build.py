@@ -60,7 +60,7 @@ class BuildPanel(Panel):
         self._posed: object = None
         self.widget = column(
             row(heading("Objects"), self._adder(building.SHAPES, building.add_shape)),
-            hint("A new one lies where the pin is. Click one to choose it."),
+            hint("New shapes go where you last clicked."),
             self._object_part,
             row(
                 heading("Lights"),
