@@ -49,7 +49,8 @@ assert numpy.allclose(here[0], there[0], atol=1e-4) and not numpy.allclose(here[
 """,
     "4": """
 balls = numpy.isin(objects(scene), (0, 1))
-black = [(~rt.render(scene.set("max_depth", depth)).rgb[balls].any(axis=1)).sum() for depth in range(3)]
+pictures = rt.sweep(scene, {"max_depth": range(3)}).pictures()
+black = [(~picture[balls].any(axis=1)).sum() for picture in pictures]
 assert balls.sum() == black[0] > black[1] > black[2] > 0, black
 """,
     "5": """
@@ -73,7 +74,7 @@ assert len(numpy.unique(banded[objects(scene) == 0], axis=0)) == 4
 """,
     "8": "assert 1 < many / few < 2, (few, many)",
     "9": """
-assert rt.diagnose(scene, mine).mistakes == ("normal-matrix",)
+assert rt.diagnose(scene, mine).mistakes == ["normal-matrix"]
 assert numpy.array_equal(objects(scene), objects(rt.with_mistakes(scene, hidden)))
 assert "normal" in str(rt.first_divergence(scene, x, y, [printed]))
 """,
