@@ -4,6 +4,7 @@ from contextlib import chdir
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from jupyter_server.serverapp import ServerApp
@@ -26,6 +27,7 @@ def serve(
         bookmarks.save(BOOKMARKS)
         _write_notebook(bookmarks.title, shaders)
         server = ServerApp.instance(jpserver_extensions={"voila.server_extension": True})
+        server.config.VoilaConfiguration.prelaunch_hook = _set_xsrf_cookie
         arguments = [
             *server_options(Path(folder), port, open_browser),
             f"--ServerApp.default_url=/voila/render/{NOTEBOOK}",
@@ -34,6 +36,11 @@ def serve(
         server.initialize(arguments, find_extensions=False)
         server.web_app.settings["headers"] = {"Content-Security-Policy": OWN_FILES_ONLY}
         run(server, "The presentation")
+
+
+def _set_xsrf_cookie(request: Any, **_: Any) -> None:
+    """A page that closes or reloads asks for its kernel to end, and is refused without this."""
+    request.xsrf_token  # noqa: B018 (reading it sets the cookie)
 
 
 def _write_notebook(title: str, shaders: Path | None) -> None:

@@ -103,7 +103,8 @@ def handout(
 
 def _section(step: Bookmark, swept: Sweep, advance: Callable[[], None]) -> Section:
     panel = PANELS[step.figure](size=FIGURE_SIZE, theme="light")
-    stops, start = [], 0
+    stops: list[Stop] = []
+    start = 0
     for setting, scene, rgb in zip(swept.settings(), swept.scenes(), swept.pictures(), strict=True):
         if scene == step.scene:
             start = len(stops)

@@ -15,6 +15,7 @@ import numpy as np
 from rt_explorer.files import FilePath
 from rt_explorer.formats.loading import SceneLike
 from rt_explorer.lecture.look import Look, Pixels
+from rt_explorer.lecture.shipping import Shipment
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.pivot import pivot_distance
 from rt_explorer.rendering.render import sized
@@ -105,7 +106,7 @@ class Sweep:
         asked: deque[Future[Pixels]] = deque()
         try:
             for scene in self.scenes():
-                asked.append(executor.submit(self.look.picture, scene))
+                asked.append(executor.submit(Shipment.of(self.look, scene).picture, scene))
                 if len(asked) == ahead:
                     yield asked.popleft().result()
             while asked:

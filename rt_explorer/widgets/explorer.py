@@ -10,7 +10,7 @@ import ipywidgets as ipw
 
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.formats.loading import SceneLike
-from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
+from rt_explorer.lecture.bookmark_file import BookmarksLike
 from rt_explorer.lecture.bookmarks import Bookmarks
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.ray_tree import RayTree
@@ -79,7 +79,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 
     @bookmarks.setter
     def bookmarks(self, bookmarks: BookmarksLike) -> None:
-        self.session.open(as_bookmarks(bookmarks))
+        self.session.deck.open(bookmarks)
 
     @property
     def frame(self) -> Frame:

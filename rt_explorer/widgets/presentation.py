@@ -1,5 +1,6 @@
 """Bookmarks for a projector: a large picture, large type, and only each step's own controls."""
 
+import threading
 from html import escape
 from importlib.resources import files
 
@@ -10,6 +11,7 @@ from rt_explorer.widgets.dock import Builder, Dock
 from rt_explorer.widgets.explorer import Explorer
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.diagrams import FIGURE_PANELS
 from rt_explorer.widgets.panels.main import ChosenPanel
 from rt_explorer.widgets.panels.table import PANELS
@@ -37,6 +39,7 @@ class Presentation(Explorer):
 
     def __init__(self, session: Session) -> None:
         self._step: object = None
+        self._rehearsal = Worker("rt-explorer rehearsal", session.report)
         self._heading, self._caption = html(classes="rt-title"), html(classes="rt-caption")
         self._stepper = Stepper(session.deck)
         self._controls = Dock(session, "controls", {"controls": ("Controls", StepControls)})
@@ -65,9 +68,21 @@ class Presentation(Explorer):
         )
         self.add_class("rt-presenting")
         session.change()
+        self._rehearsal.submit(self._rehearse)
+
+    def close(self) -> None:
+        self._rehearsal.cancel()
+        self._rehearsal.wait()
+        super().close()
 
     def __repr__(self) -> str:
         return f"<Presentation of {self.bookmarks.title or 'bookmarks'}>"
+
+    def _rehearse(self, cancel: threading.Event) -> None:
+        """The first use of a view loads code, which should not happen on a click of the clicker."""
+        for step in {step.view: step for step in self.bookmarks}.values():
+            if not cancel.is_set():
+                step.picture(step.scene.update({"width": 1, "height": 1, "sampling.samples": 1}))
 
     def _follow(self) -> None:
         super()._follow()

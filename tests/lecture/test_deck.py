@@ -85,6 +85,17 @@ def test_another_file_is_replaced_only_on_the_second_save(explore, steps, tmp_pa
     assert rt.load_bookmarks(old) == steps
 
 
+def test_after_an_open_is_undone_that_file_is_not_saved_over_unasked(explore, steps, tmp_path):
+    steps[:1].save(other := tmp_path / "other.bookmarks")
+    explorer = explore(steps)
+    panel = explorer.open_panel("bookmarks").widget
+    explorer.bookmarks = other
+    assert named(panel, "file").value == str(other)
+    named(panel, "Undo").click()
+    named(panel, "Save").click()
+    assert rt.load_bookmarks(other) == steps[:1]
+
+
 def test_deleting_retaking_and_opening_can_be_undone(explore, steps):
     explorer = explore(steps)
     panel = explorer.open_panel("bookmarks").widget

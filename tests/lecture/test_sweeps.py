@@ -47,7 +47,12 @@ def test_mistakes_are_made_in_every_picture(scene):
     assert np.array_equal(picture, rt.render(scene).rgb[..., ::-1])
 
 
-def test_a_dask_cluster_gives_identical_pictures_and_files(scene, tmp_path):
+def test_a_dask_cluster_gives_identical_pictures_and_files_with_a_users_shader(scene, tmp_path):
+    @rt.shader
+    def lime_for_dask(hit):
+        return 0, hit.normal @ hit.light, 0
+
+    scene = scene.set("materials.red.shader", lime_for_dask())
     vary = {IOR: [1, 1.3, 2], "orbit": [0, 40]}
     here = rt.sweep(scene, vary, samples=4)
     here.save(tmp_path / "here.gif")

@@ -28,7 +28,7 @@ class Deck:
         self.index = 0
         self.file: Path | None = None
         """Where they were opened from or last saved, if that is a file of the user's."""
-        self.history: History[tuple[Bookmarks, int]] = History()
+        self.history: History[tuple[Bookmarks, int, Path | None]] = History()
         self._saved = self.bookmarks
         self._session = session
         session.keys |= {"PageDown": partial(self.step, 1), "PageUp": partial(self.step, -1)}
@@ -42,7 +42,7 @@ class Deck:
         return self.bookmarks is self._saved
 
     def go(self, index: int) -> None:
-        """Show a bookmark. Undo returns to what was there, and Reset to the bookmark."""
+        """Show a bookmark. Undo returns to what was there, and Reset to its scene."""
         session = self._session
         with session.lock:
             step = self.bookmarks[index]
@@ -120,13 +120,15 @@ class Deck:
     def undo(self) -> None:
         """Take back the last change to the list: opening another counts as one."""
         with self._session.lock:
-            self.bookmarks, self.index = self.history.undo((self.bookmarks, self.index))
+            present = self.bookmarks, self.index, self.file
+            self.bookmarks, self.index, self.file = self.history.undo(present)
             self._session.change()
 
     def open(self, given: BookmarksLike) -> None:
         opened = self._saved = as_bookmarks(given)
-        self.file = own_file(given)
+        self._session.file = None
         self._replace(opened, 0)
+        self.file = own_file(given)
         if opened:
             self.go(0)
 
@@ -143,6 +145,6 @@ class Deck:
 
     def _replace(self, bookmarks: Bookmarks, index: int) -> None:
         with self._session.lock:
-            self.history.record((self.bookmarks, self.index))
+            self.history.record((self.bookmarks, self.index, self.file))
             self.bookmarks, self.index = bookmarks, index
             self._session.change()

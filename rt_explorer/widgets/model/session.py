@@ -84,8 +84,6 @@ class Session:
         """Start on another scene, the one that `reset` then returns to; or on bookmarks."""
         if is_bookmarks(scene):
             self.deck.open(cast(BookmarksLike, scene))
-            self.file = None
-            self.change()
             return
         opened, notice = _load(cast(SceneLike, scene))
         with self.lock:
