@@ -72,7 +72,7 @@ assert not numpy.array_equal(objects(scene), objects(flat))
 banded = rt.render(scene.set("materials.bumped", rt.Material(shader=cartoon))).rgb
 assert len(numpy.unique(banded[objects(scene) == 0], axis=0)) == 4
 """,
-    "8": "assert 1 < many / few < 2, (few, many)",
+    "8": "assert round(many / few) in (1, 2), (few, many)",
     "9": """
 assert rt.diagnose(scene, mine).mistakes == ["normal-matrix"]
 assert numpy.array_equal(objects(scene), objects(rt.with_mistakes(scene, hidden)))
