@@ -14,8 +14,8 @@ from rt_explorer.rendering.books import ROW_TYPES, record
 from rt_explorer.rendering.packing import Packed
 from rt_explorer.rendering.render import RAY_KINDS, in_channel_order, prepared, sized
 from rt_explorer.rendering.workers import Canvas
-from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Triple
+from rt_explorer.scene.limits import whole_number
 from rt_explorer.tracer import tables
 from rt_explorer.tracer.lanes import WIDTH
 from rt_explorer.tracer.machine.values import members
@@ -36,14 +36,8 @@ def inspect(
 ) -> tree.RayTree:
     """Every ray behind the pixel in column `x` and row `y`, counted from the top left."""
     scene = sized(scene, width, height, samples)
-    ranges = (
-        ("x", x, scene.width),
-        ("y", y, scene.height),
-        ("sample", sample, scene.sampling.samples),
-    )
-    for name, value, count in ranges:
-        if not isinstance(value, int | np.integer) or not 0 <= value < count:
-            raise SceneError(f"should be a whole number from 0 to {count - 1}, not {value!r}", name)
+    x, y = whole_number(x, "x", 0, scene.width - 1), whole_number(y, "y", 0, scene.height - 1)
+    sample = whole_number(sample, "sample", 0, scene.sampling.samples - 1)
     packed, canvas = prepared(scene), Canvas.of_pixels([x], [y])
     books = record(packed, canvas, sample, detailed=True)
     bounces, lightings, crossings = map(_rows, ROW_TYPES, books[:-1])
@@ -52,7 +46,7 @@ def inspect(
     rays[0].color = _triple(canvas.linear[0, 0].tolist())
     color, rgb = (tuple(in_channel_order(scene, each[0, 0]).tolist()) for each in canvas[:2])
     place = bounces[0].sample.image_x, bounces[0].sample.image_y
-    return tree.RayTree(scene, int(x), int(y), int(sample), place, rays[0], tuple(rays), color, rgb)
+    return tree.RayTree(scene, x, y, sample, place, rays[0], tuple(rays), color, rgb)
 
 
 def _rows(kind: Any, book: tables.Table) -> list[Row]:

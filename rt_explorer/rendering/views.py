@@ -17,6 +17,7 @@ from rt_explorer.rendering.render import in_channel_order, prepared, sized
 from rt_explorer.rendering.survey import Reading, survey
 from rt_explorer.rendering.workers import Progress
 from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.limits import whole_number
 from rt_explorer.scene.scene import Scene
 from rt_explorer.tracer.rays import MISS, REFLECTION, REFRACTION
 
@@ -177,8 +178,7 @@ def view(
     "light:0" and "shadow:sun" are one light's, by number or name. With `block` above 1, one ray
     stands for each square of so many pixels a side.
     """
-    if not isinstance(block, int | np.integer) or block < 1:
-        raise SceneError(f"should be a whole number from 1 up, not {block!r}", "block")
+    block = whole_number(block, "block")
     scene = sized(scene, width, height, samples if block == 1 else 1)
     kind, light = parse_view(scene, name)
     packed = prepared(scene.update(KINDS[kind].needs))

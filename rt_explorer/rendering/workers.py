@@ -155,9 +155,7 @@ def run_here(packed: Packed, canvas: Canvas, work: Workspace) -> None:
 def thread_count(threads: int | None) -> int:
     if threads is None:
         return getattr(os, "process_cpu_count", os.cpu_count)() or 1
-    if not isinstance(threads, int | np.integer) or threads < 1:
-        raise SceneError(f"should be a whole number from 1 up, not {threads!r}", "threads")
-    return int(threads)
+    return limits.whole_number(threads, "threads")
 
 
 def _raise_if_stopped(packed: Packed, job: Table) -> None:

@@ -1,5 +1,8 @@
 """The largest jobs accepted. Past these, input is refused before any work is done."""
 
+import math
+from numbers import Integral
+
 from rt_explorer.scene.errors import SceneError
 
 PIXELS_A_SIDE = 8192
@@ -13,6 +16,14 @@ NESTED_TRANSFORMS = 256
 NESTED_MEDIA = 16
 # The tracer squares coordinates in float32, which ends near 10³⁸.
 MAGNITUDE = 1e15
+
+
+def whole_number(given: object, name: str, least: int = 1, most: float = math.inf) -> int:
+    """An argument that counts something."""
+    if isinstance(given, Integral) and least <= int(given) <= most:
+        return int(given)
+    end = "up" if most == math.inf else f"to {most}"
+    raise SceneError(f"should be a whole number from {least} {end}, not {given!r:.60}", name)
 
 
 def refuse_past(limit: int, amount: int, what: str) -> None:
