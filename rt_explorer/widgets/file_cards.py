@@ -8,6 +8,7 @@ from typing import Any
 
 import ipywidgets as ipw
 
+from rt_explorer.files import user_path
 from rt_explorer.widgets.model import uploads
 from rt_explorer.widgets.model.saving import SAVED_THINGS
 from rt_explorer.widgets.model.session import Session
@@ -55,7 +56,7 @@ class Card:
 
 def typed_path(box: Widget) -> Path:
     """File managers put quotes around a path that is copied."""
-    return Path(box.value.strip().strip("\"'")).expanduser()
+    return user_path(box.value.strip().strip("\"'"))
 
 
 def on_enter(box: Widget, action: Callable[[], None]) -> Widget:

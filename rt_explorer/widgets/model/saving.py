@@ -1,18 +1,18 @@
 """What the explorer can write to a file."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from rt_explorer.figures.style import FIGURE_SUFFIXES
 from rt_explorer.formats.toml_writer import save
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, save_picture
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.writing import replacing
+from rt_explorer.writing import write_text
 
 SLIDE_SIZE = 720, 450
 FIGURES = {
@@ -44,9 +44,7 @@ def _picture(session: Session, path: Path) -> None:
 
 
 def _rays(session: Session, path: Path) -> None:
-    text = json.dumps(_pinned(session).to_dict(), indent=1)
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_text(path, _pinned(session).to_json(indent=1))
 
 
 def _figure(name: str, session: Session, path: Path) -> None:
@@ -66,7 +64,7 @@ SAVED_THINGS = {
     "the picture": Saved("", PICTURE_SUFFIXES, _picture),
     "the pixel's rays": Saved("-rays", (".json",), _rays),
     **{
-        f"the {title} figure": Saved(f"-{name}", (".svg", ".pdf", ".png"), partial(_figure, name))
+        f"the {title} figure": Saved(f"-{name}", FIGURE_SUFFIXES, partial(_figure, name))
         for name, title in FIGURES.items()
     },
 }

@@ -7,11 +7,11 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from rt_explorer.formats.loading import SCENE_SUFFIXES
+from rt_explorer.formats.meshes import MESH_READERS
 from rt_explorer.lecture.bookmark_file import SUFFIX
 from rt_explorer.scene.errors import SceneError
 
 OPENED_SUFFIXES = *SCENE_SUFFIXES, SUFFIX
-MESH_SUFFIXES = ".obj", ".stl"
 NAMING_OTHER_FILES = ".toml", ".json", ".obj", ".mtl"
 
 
@@ -38,7 +38,7 @@ def store(files: Mapping[str, bytes], parent: Path) -> Path:
 
 def _scene_among(names: list[str]) -> str:
     readable = [name for name in names if Path(name).suffix.lower() in OPENED_SUFFIXES]
-    scenes = [name for name in readable if Path(name).suffix.lower() not in MESH_SUFFIXES]
+    scenes = [name for name in readable if Path(name).suffix.lower() not in MESH_READERS]
     if len(found := scenes or readable) == 1:
         return found[0]
     if found:
