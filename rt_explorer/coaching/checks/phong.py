@@ -61,7 +61,9 @@ class PhongSubject(Subject):
         black, gray, white = point(0, 0, 0), point(0.5, 0.5, 0.5), point(1, 1, 1)
         yield Case("a matte surface, lit at a slant", (up, left, up, white, gray, black, 2.0))
         yield Case("the middle of the highlight", (up, left, right, white, black, gray, 2.0))
-        yield Case("beside the highlight", (up, left, point(0.96, 0.28, 0), white, black, gray, 2.0))
+        yield Case(
+            "beside the highlight", (up, left, point(0.96, 0.28, 0), white, black, gray, 2.0)
+        )
         yield Case("the light is behind the surface", (up, -left, up, white, gray, black, 2.0))
         yield Case("far from the highlight", (up, low, low, white, black, gray, 2.0))
         yield Case("a shiny surface, lit from behind", (up, below, low, white, black, gray, 2.0))
