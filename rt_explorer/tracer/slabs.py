@@ -7,6 +7,7 @@ whole packet against every box of a node.
 
 from typing import Any, NamedTuple
 
+from rt_explorer.tracer.box import slopes_of
 from rt_explorer.tracer.lanes import (
     Floats,
     Mask,
@@ -15,14 +16,13 @@ from rt_explorer.tracer.lanes import (
     kernel,
     least,
     load,
-    maximum,
     multiply_add,
     where,
 )
 from rt_explorer.tracer.rays import FAR, Segment
 from rt_explorer.tracer.sphere import solve_sphere
 from rt_explorer.tracer.tables import Record
-from rt_explorer.tracer.vector import largest, sign, smallest
+from rt_explorer.tracer.vector import largest, signs_of, smallest
 
 # Boxes are fattened by this much of their coordinates: more than the rounding of any test, so that
 # no box hides a hit, and every accelerator gives the same picture.
@@ -68,15 +68,9 @@ class Extremes(NamedTuple):
 
 
 @kernel
-def signs_of(direction: Vec3) -> Vec3:
-    return Vec3(sign(direction.x), sign(direction.y), sign(direction.z))
-
-
-@kernel
 def ray_slabs(ray: Segment) -> Slabs:
-    signs = signs_of(ray.direction)
-    slope = signs / maximum(abs(ray.direction), 1 / FAR)
-    pad = signs * abs(ray.origin) * CLOSE_PADDING
+    slope = slopes_of(ray.direction)
+    pad = signs_of(ray.direction) * abs(ray.origin) * CLOSE_PADDING
     return Slabs(slope, -(ray.origin + pad) * slope, slope, -(ray.origin - pad) * slope)
 
 

@@ -22,7 +22,7 @@ from rt_explorer.tracer.lanes import (
 )
 from rt_explorer.tracer.rays import FAR
 from rt_explorer.tracer.tables import Record
-from rt_explorer.tracer.vector import dot, sign, smallest
+from rt_explorer.tracer.vector import dot, sign, signs_of, smallest
 
 PIECES_IN_AN_OCTANT = 3
 # A piece is about 1 long, and a float32 has 24 bits.
@@ -53,14 +53,9 @@ def gauge(shape: Record, point: Vec3) -> tuple[Floats, Vec3]:
     return scale, shares / p
 
 
-@kernel
-def octant_of(point: Vec3) -> Vec3:
-    return Vec3(sign(point.x), sign(point.y), sign(point.z))
-
-
 @subroutine
 def superellipsoid_normal(shape: Record, point: Vec3) -> Vec3:
-    return gauge(shape, point)[1] * octant_of(point)
+    return gauge(shape, point)[1] * signs_of(point)
 
 
 @subroutine
@@ -90,7 +85,7 @@ def hit_superellipsoid(
             where(planes.z > start, planes.z, FAR),
         )
         end = minimum(smallest(ahead), length)
-        heading = direction * octant_of(origin + direction * ((start + end) / 2))
+        heading = direction * signs_of(origin + direction * ((start + end) / 2))
         high = start
         _, was_leaving = probe(shape, origin + direction * start, heading, side)
         for piece in range(1, PIECES_IN_AN_OCTANT + 1):

@@ -56,6 +56,11 @@ def sign(x: Floats) -> Floats:
 
 
 @kernel
+def signs_of(direction: Vec3) -> Vec3:
+    return Vec3(sign(direction.x), sign(direction.y), sign(direction.z))
+
+
+@kernel
 def mix(a: Vec3, b: Vec3, amount: Floats) -> Vec3:
     return a * (1 - amount) + b * amount
 

@@ -130,3 +130,7 @@ def test_a_slow_search_can_be_cancelled():
         rt.render(scene, progress=lambda _: cancel.set(), cancel=cancel)
     with pytest.raises(Cancelled):
         rt.compare_accelerators(scene, cancel=cancel)
+
+
+def test_rays_along_the_walls_of_cells_lose_nothing():
+    assert_all_agree(lattice(8))
