@@ -1,8 +1,6 @@
 """`rt-explorer render`: a scene to a picture file."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +8,7 @@ import typer
 
 from rt_explorer.cli import options
 from rt_explorer.files import output_path
+from rt_explorer.progress import progress_bar
 from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -67,7 +66,8 @@ def _draw_picture(scene: "Scene", target: Path, threads: int | None) -> None:
     from rt_explorer.rendering.frame import PICTURE_SUFFIXES
 
     target = output_path(target, PICTURE_SUFFIXES)
-    with _tracing() as progress:
+    options.load_tracer()
+    with progress_bar() as progress:
         from rt_explorer.rendering.render import render as render_frame
 
         frame = render_frame(scene, threads=threads, progress=progress)
@@ -82,22 +82,12 @@ def _draw_view(scene: "Scene", name: str, target: Path, threads: int | None) -> 
 
     parse_view(scene, name)
     target = output_path(target, VIEW_SUFFIXES)
-    with _tracing() as progress:
+    options.load_tracer()
+    with progress_bar() as progress:
         drawn = view(scene, name, threads=threads, progress=progress)
     drawn.save(target)
     print(f"{target}: {scene.width}x{scene.height} in {drawn.seconds:.2f} s")
     print(paint(drawn).legend)
-
-
-@contextmanager
-def _tracing() -> Iterator[Callable[[float], None]]:
-    """Loads the tracer, and shows a bar for the share that is done if stderr is a terminal."""
-    from tqdm import tqdm
-
-    options.load_tracer()
-    layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
-    with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
-        yield lambda done: bar.update(done - bar.n)
 
 
 def _name_in_this_folder(asked: str, source: str, view: str | None) -> Path:

@@ -25,8 +25,8 @@ from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark
 from rt_explorer.lecture.labels import label
 from rt_explorer.lecture.look import PLAIN_VIEW, Pixels
-from rt_explorer.lecture.output import progress_bar
 from rt_explorer.lecture.sweeps import ORBIT, Sweep, sweep
+from rt_explorer.progress import progress_bar
 from rt_explorer.rendering.inspection import inspect
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.views import view

@@ -10,8 +10,8 @@ from rt_explorer.lecture.contact_sheet import contact_sheet, resized
 from rt_explorer.lecture.labels import label, write_in_corner
 from rt_explorer.lecture.look import Pixels
 from rt_explorer.lecture.movies import write_gif, write_mp4
-from rt_explorer.lecture.output import progress_bar
 from rt_explorer.lecture.sweeps import Sweep
+from rt_explorer.progress import progress_bar
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, save_picture
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
