@@ -2,7 +2,7 @@
 
 from rt_explorer.figures import wording
 from rt_explorer.figures.false_color import paint, scale_for
-from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.figures.markup import fill, image_address
 from rt_explorer.rendering.comparison import AcceleratorComparison, Measurement
 from rt_explorer.rendering.frame import png_bytes
 
@@ -24,7 +24,7 @@ def comparison_html(comparison: AcceleratorComparison) -> str:
         headings=HEADINGS,
         rows=_rows(comparison),
         notes=_notes(comparison),
-        pictures={name: png_address(png_bytes(each.rgb)) for name, each in paintings.items()},
+        pictures={name: image_address(png_bytes(each.rgb)) for name, each in paintings.items()},
         legend=paintings["bvh"].legend,
     )
 

@@ -9,20 +9,27 @@ from rt_explorer.figures import wording
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.figures.swatches import swatch
 
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
+
+def image_address(content: bytes, kind: str = "png") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def templates_of(package: str) -> Environment:
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+_templates = templates_of(__package__)
+_templates.globals.update(
+    image_address=image_address, styles=RAY_STYLES, swatch=swatch, wording=wording
 )
-_templates.globals.update(styles=RAY_STYLES, swatch=swatch, wording=wording)
 
 
 def fill(template: str, **values: Any) -> str:
     return _templates.get_template(f"{template}.html").render(values)
-
-
-def png_address(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rt_explorer.figures.comparison import comparison_html, comparison_text
-from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.figures.markup import fill, image_address
 from rt_explorer.figures.style import FIGURE_SUFFIXES
 from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.wording import counted
@@ -63,13 +63,13 @@ def _preview(scene: Scene) -> str:
 
     shrink = min(1, PREVIEW_SIDE / max(scene.width, scene.height))
     width, height = (max(1, round(side * shrink)) for side in (scene.width, scene.height))
-    return png_address(png_bytes(render(scene.set("accelerator", "bvh"), width, height, 1).rgb))
+    return image_address(png_bytes(render(scene.set("accelerator", "bvh"), width, height, 1).rgb))
 
 
 def _tree_html(tree: RayTree, selected: int | None = None) -> str:
     names = ["tree", "geometry", "t", *["incidence"] * bool(tree.root.hit)]
     pictures = [
-        (theme, panel := figure(tree, name, selected, theme=theme), png_address(panel.png()))
+        (theme, panel := figure(tree, name, selected, theme=theme), image_address(panel.png()))
         for name in names
         for theme in ("light", "dark")
     ]

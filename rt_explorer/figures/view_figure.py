@@ -4,7 +4,7 @@ import numpy as np
 
 from rt_explorer.figures import wording
 from rt_explorer.figures.false_color import Legend, Painting, paint
-from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.figures.markup import fill, image_address
 from rt_explorer.files import FilePath, output_path
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, png_bytes, save_picture
 from rt_explorer.rendering.views import View
@@ -21,7 +21,7 @@ def legend_html(legend: Legend) -> str:
 
 def view_html(view: View) -> str:
     rgb, legend = paint(view)
-    return fill("view", legend=legend, picture=png_address(png_bytes(rgb)), width=rgb.shape[1])
+    return fill("view", legend=legend, picture=image_address(png_bytes(rgb)), width=rgb.shape[1])
 
 
 def save_view(view: View, path: FilePath) -> None:

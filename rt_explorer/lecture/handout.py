@@ -1,6 +1,5 @@
 """Bookmarks as one HTML file that needs no Python, no server and no network."""
 
-import base64
 import io
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -8,12 +7,12 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
 from rt_explorer.coaching.mistakes import mistake
 from rt_explorer.figures.curve import usual_values
 from rt_explorer.figures.false_color import paint
+from rt_explorer.figures.markup import image_address, templates_of
 from rt_explorer.figures.overlay_svg import ray_paths
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.panels import PANELS
@@ -40,9 +39,7 @@ STOPS = 11
 SMALL_PICTURE = 320
 FIGURE_SIZE = 460, 330
 
-_templates = Environment(
-    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+_templates = templates_of(__package__)
 
 
 class Rays(NamedTuple):
@@ -166,4 +163,4 @@ def _picture_address(rgb: Pixels) -> str:
 def _address(image: Image.Image, kind: str, **options: Any) -> str:
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
-    return f"data:image/{kind};base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    return image_address(buffer.getvalue(), kind)

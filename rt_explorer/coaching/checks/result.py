@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.figures.markup import fill
 from rt_explorer.figures.sketch import Sketch
 from rt_explorer.scene.errors import SceneError
 
@@ -89,7 +89,6 @@ class Check:
             passed=self.passed,
             headline=self.headline,
             chart=self.failure and self.figure(),
-            png_address=png_address,
             rows=self.failure and self.failure.rows,
             advice=[self.hint],
             notes=self.notes,

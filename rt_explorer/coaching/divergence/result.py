@@ -5,7 +5,7 @@ from typing import Any
 
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.figures import wording
-from rt_explorer.figures.markup import fill, png_address
+from rt_explorer.figures.markup import fill
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 
 _YES_AND_NO = {
@@ -126,7 +126,6 @@ class Divergence:
             passed=self.agrees,
             headline=self.headline,
             chart=self.tree.figure("tree", self.ray.number if self.ray else None),
-            png_address=png_address,
             rows=self.rows,
             advice=self.advice,
             notes=self.notes,
