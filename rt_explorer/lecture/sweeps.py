@@ -153,8 +153,7 @@ def check_length(pictures: int) -> None:
 
 
 def full_turn(frames: int) -> Iterator[float]:
-    if not isinstance(frames, int | np.integer) or frames < 1:
-        raise SceneError(f"should be a whole number from 1 up, not {frames!r}", "frames")
+    frames = limits.whole_number(frames, "frames")
     return (360 * step / frames for step in range(frames))
 
 
