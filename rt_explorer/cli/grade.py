@@ -43,7 +43,7 @@ def grade(
     Run it again to resume after an interruption, or to take in late pictures.
     """
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from multiprocessing import active_children, get_context
 
     from rt_explorer.coaching.grading.roster import read_scenes
     from rt_explorer.coaching.grading.run import grade as grade_class
@@ -57,8 +57,8 @@ def grade(
     options.load_tracer()
     count = workers or min(thread_count(None), MOST_WORKERS)
     ignoring_interrupts = signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    try:
-        with ProcessPoolExecutor(count, get_context("spawn"), *ignoring_interrupts) as pool:
+    with ProcessPoolExecutor(count, get_context("spawn"), *ignoring_interrupts) as pool:
+        try:
             grades = grade_class(
                 named,
                 students,
@@ -69,8 +69,12 @@ def grade(
                 upto=upto,
                 executor=pool if count > 1 else None,
             )
-    except (KeyboardInterrupt, BrokenExecutor) as error:
-        why = "A worker died" if isinstance(error, BrokenExecutor) else "Stopped"
-        print(f"{why}. The same command goes on from here.", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED) from None
+        except (KeyboardInterrupt, BrokenExecutor) as error:
+            # The pool would wait for the judgments under way, which nobody will keep.
+            pool.shutdown(wait=False, cancel_futures=True)
+            for worker in active_children():
+                worker.terminate()
+            why = "A worker died" if isinstance(error, BrokenExecutor) else "Stopped"
+            print(f"{why}. The same command goes on from here.", file=sys.stderr)
+            raise typer.Exit(INTERRUPTED) from None
     print(grades)

@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+import time
 from pathlib import Path
 
 import rt_explorer as rt
@@ -75,3 +77,24 @@ def test_check_takes_a_convention_from_set(run):
 def test_diagnose_keeps_a_file_names_control_characters_from_the_terminal(run):
     status, _, err = run("diagnose", "probe-2-diffuse", "\x1b[2Jgone.png")
     assert (status, "\x1b" in err, r"\x1b[2Jgone.png" in err) == (2, False, True)
+
+
+def test_ctrl_c_ends_the_workers_without_waiting_for_their_pictures(run, monkeypatch):
+    workers = []
+
+    def interrupt(pending, *_):
+        while not any(future.running() for future in pending):
+            time.sleep(0.01)
+        workers.extend(multiprocessing.active_children())
+        raise KeyboardInterrupt
+
+    Path("class/a").mkdir(parents=True)
+    rt.save(rt.load("default").set("sampling.samples", 4096), "slow.toml")
+    rt.render("default").save("class/a/slow.png")
+    monkeypatch.setattr("rt_explorer.coaching.grading.run.wait", interrupt)
+    status, _, err = run("grade", "slow.toml", "class", "--workers", 2)
+    assert (status, "goes on from here" in err) == (130, True)
+    # The pool's own thread may be the one that reaps it. Left to finish, it would exit with 0.
+    while workers[-1].exitcode is None:
+        workers[-1].join()
+    assert workers[-1].exitcode < 0
