@@ -1,8 +1,6 @@
 """Saving over a hand-written file: only what changed is rewritten, and no comment is lost."""
 
-import re
 import warnings
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -16,6 +14,7 @@ from tomlkit.items import AoT, InlineTable, Table
 
 from rt_explorer.formats.reading import parse_toml
 from rt_explorer.formats.scene_data import scene_to_data, to_data
+from rt_explorer.formats.toml_comments import comments_in, with_comments
 from rt_explorer.formats.toml_layout import LISTS, has_heading, scene_text, value_text
 from rt_explorer.formats.toml_reader import scene_from_data
 from rt_explorer.scene.camera import Camera
@@ -27,29 +26,17 @@ from rt_explorer.scene.value import Value, same
 
 # A longer file with no comments was written by a program, and tomlkit would take seconds over it.
 LONGEST_BY_HAND = 20_000
-ORPHANS_HEADING = "# Comments on lines that are gone:"
-_STRING_OR_COMMENT = re.compile(
-    r"""'''.*?'''|"{3}(?:\\.|[^\\])*?"{3}|'[^'\n]*'|"(?:\\.|[^"\\\n])*+"|(#[^\n]*)""", re.DOTALL
-)
 
 
 def edited(text: str, scene: Scene, folder: Path) -> str:
     """`text`, changed to describe `scene`. If it cannot be, a fresh text that has its comments."""
-    comments = _comments(text)
+    comments = comments_in(text)
     result = None
     if comments or len(text) <= LONGEST_BY_HAND:
         with suppress(SceneError, TOMLKitError, RecursionError), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Whatever the old file lacks is no news now.
             result = _edited_in_place(text, scene, folder)
-    result = result or scene_text(scene_to_data(scene, folder))
-    if orphans := comments - _comments(result):
-        lines = Counter([ORPHANS_HEADING]) - _comments(result) | orphans
-        return "\n".join([result.rstrip("\n"), "", *lines.elements(), ""])
-    return result
-
-
-def _comments(text: str) -> Counter[str]:
-    return Counter(comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment)
+    return with_comments(result or scene_text(scene_to_data(scene, folder)), comments)
 
 
 def _edited_in_place(text: str, scene: Scene, folder: Path) -> str | None:

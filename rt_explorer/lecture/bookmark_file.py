@@ -14,6 +14,7 @@ from rt_explorer.formats.conventions_file import FORMAT_VERSION, without_version
 from rt_explorer.formats.loading import scene_from_data
 from rt_explorer.formats.reading import inside, parse_toml, read_text, reading
 from rt_explorer.formats.scene_data import to_data
+from rt_explorer.formats.toml_comments import comments_in, with_comments
 from rt_explorer.formats.toml_layout import table_lines, value_text
 from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
 from rt_explorer.lecture.differences import changes_between
@@ -99,7 +100,8 @@ def save_bookmarks(bookmarks: Bookmarks, path: FilePath) -> None:
     target = output_path(path, [SUFFIX])
     if not bookmarks:
         raise SceneError("there are no bookmarks to save")
-    write_text(target, "\n".join(_lines(bookmarks)) + "\n")
+    old = target.read_text(encoding="utf-8-sig", errors="replace") if target.is_file() else ""
+    write_text(target, with_comments("\n".join(_lines(bookmarks)) + "\n", comments_in(old)))
 
 
 def _lines(bookmarks: Bookmarks) -> Iterator[str]:

@@ -33,6 +33,16 @@ def test_a_file_saved_on_windows_opens_the_same(tmp_path):
     assert rt.load_bookmarks(copy) == rt.load_bookmarks(VERSION_1)
 
 
+def test_saving_over_a_file_keeps_each_of_its_comments_once(steps, tmp_path):
+    file = tmp_path / "talk.bookmarks"
+    file.write_bytes(b"# Ask the class first.\n" + VERSION_1.read_bytes())
+    assert reopened(steps, tmp_path) == steps
+    once = file.read_text(encoding="utf-8")
+    assert once.count("# Ask the class first.") == 1
+    steps.save(file)
+    assert file.read_text(encoding="utf-8") == once
+
+
 def test_bookmarks_come_back_as_they_were_saved(steps, tmp_path):
     assert reopened(steps, tmp_path) == steps
     example = rt.load_bookmarks("spheres-to-glass")
