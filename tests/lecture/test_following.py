@@ -40,6 +40,22 @@ def test_a_broken_file_is_told_and_the_last_good_scene_stays(explore, scene, fil
     until(lambda: message not in text_of(explorer))
 
 
+def test_a_file_named_from_the_home_folder_is_followed(explore, scene, file, monkeypatch):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(file.parent))
+    explorer = explore(f"~/{file.name}")
+    rt.save(scene.set("background", (1, 0, 0)), file)
+    until(lambda: explorer.scene.background == (1, 0, 0))
+
+
+def test_a_file_that_only_shares_a_shipped_scenes_name_is_not_followed(
+    explore, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "default").touch()
+    assert explore("default").session.file is None
+
+
 def test_a_mesh_that_the_scene_names_is_followed_too(explore, tmp_path):
     (mesh := tmp_path / "a.obj").write_text("v 0 0 -3\nv 1 0 -3\nv 0 1 -3\nf 1 2 3\n")
     (file := tmp_path / "a.toml").write_text('[[objects]]\ntype = "mesh"\nfile = "a.obj"')

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rt_explorer.files import FilePath
+from rt_explorer.files import FilePath, user_path
 from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
 from rt_explorer.lecture.look import Look
@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 def own_file(given: object) -> Path | None:
     """The user's file that was opened; None for a value or a shipped name."""
-    return Path(given) if isinstance(given, str | PathLike) and Path(given).is_file() else None
+    if not isinstance(given, str | PathLike):
+        return None
+    path = user_path(given)
+    return path if path.suffix and path.is_file() else None
 
 
 class Deck:
@@ -134,7 +137,7 @@ class Deck:
 
     def save(self, path: FilePath) -> None:
         self.bookmarks.save(path)
-        self._saved, self.file = self.bookmarks, Path(path)
+        self._saved, self.file = self.bookmarks, user_path(path)
 
     def _showing(self) -> dict[str, Any]:
         state = self._session.state

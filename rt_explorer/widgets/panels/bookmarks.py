@@ -10,6 +10,7 @@ import ipywidgets as ipw
 
 from rt_explorer.lecture.bookmark_file import SUFFIX, is_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark, Figure
+from rt_explorer.widgets.file_cards import typed_path
 from rt_explorer.widgets.model.controls import controls_of
 from rt_explorer.widgets.model.saving import FIGURES
 from rt_explorer.widgets.model.session import Session
@@ -137,7 +138,7 @@ class BookmarksPanel(Panel):
                 self.session.deck.edit(controls=(*step.controls, path))
 
     def _path(self) -> Path:
-        path = Path(self._file.value.strip().strip("\"'")).expanduser()
+        path = typed_path(self._file)
         return path if path.suffix else Path(f"{path}{SUFFIX}")
 
     def _write(self) -> None:
