@@ -43,6 +43,6 @@ def write_mp4(pictures: Iterable[Image.Image], path: Path, fps: float) -> None:
             extra = (0, picture.height % 2), (0, picture.width % 2), (0, 0)
             frame = av.VideoFrame.from_ndarray(np.pad(np.asarray(picture), extra, "edge"), "rgb24")
             if index == 0:
-                stream.width, stream.height = frame.width, frame.height
+                codec.width, codec.height = frame.width, frame.height
             movie.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
         movie.mux(stream.encode())

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice, product
 from numbers import Real
@@ -138,8 +138,8 @@ def sweep(
     check_length(len(made))
     made.look.check(made.scene)
     # A value that the scene cannot take is found now, and not after minutes of tracing.
-    for setting in made.settings():
-        made.scene.update({path: value for path, value in setting.items() if path != ORBIT})
+    for _ in replace(made, axes={path: axes[path] for path in axes if path != ORBIT}).scenes():
+        pass
     return made
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import rt_explorer as rt
 from tests.browser.lab import until
-from tests.widgets.finding import rest, text_of
+from tests.widgets.finding import text_of
 
 
 @pytest.fixture
@@ -67,8 +67,7 @@ def test_a_mesh_that_the_scene_names_is_followed_too(explore, tmp_path):
 def test_no_thread_is_left_once_the_file_is_let_go(explore, scene, file):
     before = set(threading.enumerate())
     first, second = explore(file), explore(file)
-    rest()
-    assert len(set(threading.enumerate()) - before) == 2
+    until(lambda: len(set(threading.enumerate()) - before) == 2, "all but the two followers to end")
     first.close()
     second.scene = scene
     until(lambda: set(threading.enumerate()) <= before)

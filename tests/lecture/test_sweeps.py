@@ -92,8 +92,9 @@ def test_an_mp4_has_each_picture_in_its_colors_at_the_rate_asked(sky, tmp_path):
     sky.save(tmp_path / "sky.MP4", fps=12, labels=False)
     with av.open(tmp_path / "sky.MP4") as movie:
         stream = movie.streams.video[0]
-        assert (stream.codec.name, stream.format.name) == ("h264", "yuv420p")
-        assert (stream.width, stream.height, stream.average_rate) == (162, 122, 12)
+        codec = stream.codec_context
+        assert (codec.name, codec.format.name) == ("h264", "yuv420p")
+        assert (codec.width, codec.height, stream.average_rate) == (162, 122, 12)
         frames = [frame.to_ndarray(format="rgb24") for frame in movie.decode(stream)]
     assert np.allclose([frame[60, 80] for frame in frames], LEVELS, atol=3)
 
