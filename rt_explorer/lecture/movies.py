@@ -26,7 +26,9 @@ def write_gif(pictures: Iterable[Image.Image], path: Path, fps: float) -> None:
 
 def _in_256_colors(picture: Image.Image) -> Image.Image:
     step = max(round((picture.width * picture.height / PALETTE_PIXELS) ** 0.5), 1)
-    palette = Image.fromarray(np.asarray(picture)[::step, ::step]).quantize()
+    # Pillow's usual median cut spends the palette on large areas, and loses small highlights.
+    sample = Image.fromarray(np.asarray(picture)[::step, ::step])
+    palette = sample.quantize(method=Image.Quantize.MAXCOVERAGE)
     return picture.quantize(palette=palette, dither=Image.Dither.FLOYDSTEINBERG)
 
 
