@@ -37,7 +37,7 @@ def scene():
     ids="+".join,
 )
 def test_planted_mistakes_are_named_and_no_others(mistakes):
-    scene, picture, _ = plant(mistakes, range(1, 50), SIZE, visible=0.01)
+    scene, picture, _ = plant(mistakes, range(1, 50), SIZE, visible=0.01, noise=1e-9)
     found = rt.diagnose(scene, picture)
     assert sorted(found.mistakes) == sorted(mistakes)
     assert not found.matches

@@ -36,16 +36,16 @@ def course_scene(seed, size):
 
 
 @lru_cache(maxsize=256)
-def picture_of(seed, size, mistakes):
-    return render(course_scene(seed, size), mistakes)
+def picture_of(seed, size, mistakes, noise):
+    return render(course_scene(seed, size), mistakes, noise=noise)
 
 
-def plant(mistakes, seeds, size, visible=VISIBLE):
+def plant(mistakes, seeds, size, visible=VISIBLE, noise=0.0):
     """The first of these scenes in which each mistake shows beside the others, or None."""
     for seed in seeds:
         scene = course_scene(seed, size)
-        picture = picture_of(seed, size, frozenset(mistakes))
-        lesser = (picture_of(seed, size, frozenset(mistakes) - {each}) for each in mistakes)
+        picture = picture_of(seed, size, frozenset(mistakes), noise)
+        lesser = (picture_of(seed, size, frozenset(mistakes) - {each}, noise) for each in mistakes)
         changed = (np.abs(picture.astype(int) - each).max(axis=2) > 2 for each in lesser)
         if picture.std(axis=(0, 1)).any() and all(each.mean() > visible for each in changed):
             return Planted(scene, picture, seed)

@@ -10,17 +10,21 @@ OFFSET = 1e-7
 OTHER = {"phong": "blinn", "blinn": "phong", "mixed": "added", "added": "mixed"}
 
 
-def render(scene, mistakes=(), samples=1, seed=0):
-    """uint8 (height, width, 3). Several samples fall at random inside each pixel."""
+def render(scene, mistakes=(), samples=1, seed=0, noise=0.0):
+    """uint8 (height, width, 3). Several samples fall at random inside each pixel.
+
+    Acne comes of rounding, which differs between machines. With `noise`, a seeded error of that
+    size in each hit point decides it instead.
+    """
     with np.errstate(all="ignore"):
-        tracer = Tracer(scene, frozenset(mistakes), np.random.default_rng(seed))
+        tracer = Tracer(scene, frozenset(mistakes), np.random.default_rng(seed), noise)
         return tracer.output(sum(tracer.picture(samples > 1) for _ in range(samples)) / samples)
 
 
 class Tracer:
-    def __init__(self, scene, mistakes, random):
+    def __init__(self, scene, mistakes, random, noise):
         self.scene, self.rules, self.random = scene, scene.conventions, random
-        self.mistakes = mistakes
+        self.mistakes, self.noise = mistakes, noise
         self.world = World(scene, mistakes)
         self.max_depth = scene.max_depth - ("depth-too-shallow" in mistakes)
 
@@ -80,6 +84,8 @@ class Tracer:
         behind = depth == 0 and "hit-behind-ray" in self.mistakes
         near = self.rules.epsilon if depth else 0.0
         hits = self.world.nearest(origin, direction, -np.inf if behind else near)
+        if self.noise:
+            hits.point += hits.geometric * self.random.uniform(-1, 1, (len(origin), 1)) * self.noise
         color = np.tile(np.array(self.scene.background, float), (len(origin), 1))
         kept = np.ones(color.shape)
         if inside:

@@ -56,6 +56,8 @@ def weigh(
         convincing = True  # Her edges were measured before it was proposed.
     elif gained < max(FEWEST_PIXELS, allowance / 4) or lost > gained / 4:
         convincing = False
+    elif gained < min(new.misses / 10, 20 * allowance):
+        convincing = False  # Beside a large unknown fault, a small match may be a part of it.
     elif variant.by_chance:
         among = int(np.count_nonzero(gained_at & spotted(picture.rgb, old.wrong)))
         convincing = precision >= 0.25 and among >= max(FEWEST_SPECKS, allowance / 2, gained / 200)
