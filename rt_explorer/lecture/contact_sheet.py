@@ -10,7 +10,6 @@ from rt_explorer.lecture.labels import fitted, label, type_size
 from rt_explorer.lecture.look import Pixels
 from rt_explorer.lecture.sweeps import Sweep
 from rt_explorer.scene import limits
-from rt_explorer.scene.limits import whole_number
 
 GAP = 8
 INK = "#212121"
@@ -61,7 +60,7 @@ def resized(picture: Pixels, size: tuple[int, int]) -> Image.Image:
 def _columns(sweep: Sweep, asked: int | None) -> int:
     count = len(sweep)
     if asked is not None:
-        return min(whole_number(asked, "columns"), count)
+        return min(limits.whole_number(asked, "columns"), count)
     if len(sweep.axes) == 2:
         return len(next(iter(sweep.axes.values())))
     return count if count <= ONE_ROW else math.ceil(math.sqrt(count))

@@ -5,6 +5,7 @@ from typing import Any
 
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.figures import wording
+from rt_explorer.figures.folding import lineage
 from rt_explorer.figures.markup import fill
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 
@@ -55,11 +56,7 @@ class Divergence:
     @property
     def lineage(self) -> list[Ray]:
         """From the eye ray to `ray`."""
-        found = [self.ray] if self.ray else []
-        for each in reversed(self.tree.rays):
-            if found and found[0] in each.children:
-                found.insert(0, each)
-        return found
+        return lineage(self.tree, self.ray) if self.ray else []
 
     @property
     def headline(self) -> str:
