@@ -11,10 +11,10 @@ from .coaching.mistakes import with_mistakes as with_mistakes
 from .coaching.plain_numbers import as_numbers as as_numbers
 from .coaching.stages import STAGES as STAGES
 from .coaching.stages import upto as upto
+from .formats.conventions_file import load_conventions as load_conventions
 from .formats.loading import load as load
-from .formats.loading import load_conventions as load_conventions
-from .formats.loading import load_mesh as load_mesh
 from .formats.loading import shipped_scenes as shipped_scenes
+from .formats.meshes import load_mesh as load_mesh
 from .formats.python_writer import to_python as to_python
 from .formats.toml_writer import save as save
 from .formats.toml_writer import to_toml as to_toml

@@ -76,7 +76,8 @@ def open_scene(
     shaders: Path | None = None,
 ) -> "Scene":
     """The scene, with the changes that the options ask for."""
-    from rt_explorer.formats.loading import as_scene, load_conventions
+    from rt_explorer.formats.conventions_file import load_conventions
+    from rt_explorer.formats.loading import as_scene
     from rt_explorer.formats.settings import parse_setting
 
     changes: dict[str, Any] = {}

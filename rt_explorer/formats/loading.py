@@ -5,28 +5,15 @@ from os import PathLike
 from pathlib import Path
 
 from rt_explorer.files import FilePath, shipped, user_path
-from rt_explorer.formats.conventions_file import load_conventions
 from rt_explorer.formats.cse167 import read_cse167
 from rt_explorer.formats.framing import read_mesh_scene
-from rt_explorer.formats.meshes import MESH_READERS, load_mesh
+from rt_explorer.formats.meshes import MESH_READERS
 from rt_explorer.formats.nff import read_nff
 from rt_explorer.formats.reading import reading
-from rt_explorer.formats.toml_reader import read_toml, scene_from_data
+from rt_explorer.formats.toml_reader import read_toml
 from rt_explorer.formats.toronto import read_toronto
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
-
-__all__ = [
-    "SCENE_SUFFIXES",
-    "SceneLike",
-    "as_scene",
-    "load",
-    "load_conventions",
-    "load_mesh",
-    "scene_file",
-    "scene_from_data",
-    "shipped_scenes",
-]
 
 SceneLike = Scene | FilePath
 

@@ -11,8 +11,6 @@ from rt_explorer.scene.errors import SceneError, SceneWarning
 from rt_explorer.scene.tuning import Tuning
 from rt_explorer.writing import write_text
 
-__all__ = ["save", "scene_to_data", "to_toml"]
-
 
 def to_toml(scene: SceneLike, folder: FilePath | None = None) -> str:
     """Mesh and image files are named relative to `folder`. With no folder they are embedded."""

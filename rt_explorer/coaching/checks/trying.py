@@ -20,7 +20,7 @@ from rt_explorer.coaching.checks.result import Check, Failure
 from rt_explorer.coaching.checks.returned import Unreadable
 from rt_explorer.coaching.checks.subject import BROKEN, NUDGE, Answer, Case, Subject, Suspect
 from rt_explorer.files import FilePath
-from rt_explorer.formats.loading import load_conventions
+from rt_explorer.formats.conventions_file import load_conventions
 from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.errors import SceneError, unknown
 

@@ -4,7 +4,7 @@ from html import escape
 
 import ipywidgets as ipw
 
-from rt_explorer.formats.loading import load_conventions
+from rt_explorer.formats.conventions_file import load_conventions
 from rt_explorer.formats.settings import parse_setting
 from rt_explorer.scene.conventions import PRESETS, Conventions
 from rt_explorer.scene.shapes import Mesh
