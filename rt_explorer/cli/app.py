@@ -96,3 +96,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 message = f"{error.filename}: {error.strerror}"
             complain(message)
             sys.exit(BAD_INPUT)
+        except MemoryError:
+            complain("there is not enough memory for this job; try a smaller picture or scene")
+            sys.exit(BAD_INPUT)

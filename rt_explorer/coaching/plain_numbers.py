@@ -47,7 +47,11 @@ def _numbers(value: Any, where: str = "") -> str:
     if isinstance(value, str | bool):
         return str(value).lower()
     if isinstance(value, Value):
-        raise SceneError("is a texture or a shader, which plain numbers cannot give", where)
+        raise SceneError(
+            "is a texture, a gradient or a shader, which plain numbers cannot give; "
+            'set it to a color, or use a probe such as "probe-1-camera"',
+            where,
+        )
     return " ".join(f"{round(part, 9) + 0:.7g}" for part in np.ravel(value).tolist())
 
 

@@ -129,6 +129,8 @@ def supervise(
     cancel: threading.Event | None,
 ) -> None:
     """One thread for each task. The caller only waits, so that it can be interrupted."""
+    if progress and not callable(progress):
+        raise SceneError(f"should be a function of the part done, not {progress!r:.60}", "progress")
     with ThreadPoolExecutor(len(tasks), "rt-explorer-trace") as pool:
         try:
             running = {pool.submit(task) for task in tasks}

@@ -20,7 +20,7 @@ def value_at(root: Value, path: str) -> Any:
             key, rest = _first_step(holder, rest)
             holder = _child(holder, key)
     except SceneError as error:
-        raise SceneError(error.problem, path) from None
+        raise SceneError(error.problem, str(path)) from None
     return holder
 
 

@@ -102,6 +102,15 @@ def test_a_users_file_that_exits_is_named_with_its_line(run):
     assert run("check", "mine.py") == (2, "", "mine.py, line 2: SystemExit: 0\n")
 
 
+def test_running_out_of_memory_is_one_message(run, monkeypatch):
+    def exhaust(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("rt_explorer.rendering.render.render", exhaust)
+    status, _, err = run("render", "default")
+    assert (status, "not enough memory" in err) == (2, True)
+
+
 def test_a_warning_is_one_plain_line(run):
     Path("a.obj").write_text("mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")
     rt.render("default", 1, 1)  # So that there is no word about compiling.

@@ -135,6 +135,7 @@ def test_sixteen_media_may_nest_and_no_more(eye):
         ({"height": 8193}, "8192"),
         ({"samples": 4097}, "4096"),
         ({"threads": 0}, "threads"),
+        ({"progress": True}, "progress"),
     ],
 )
 def test_a_bad_request_names_its_fault(scene, asked, named):

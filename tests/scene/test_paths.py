@@ -58,3 +58,9 @@ def test_a_wrong_path_says_what_is_there(path, message):
     for use in SCENE.get, lambda path: SCENE.set(path, 1):
         with pytest.raises(rt.SceneError, match=message):
             use(path)
+
+
+def test_a_path_that_is_not_text_is_refused():
+    for careless in (lambda: rt.Scene().get(3)), (lambda: rt.Scene().set(3, 1)):
+        with pytest.raises(rt.SceneError, match="a path is text"):
+            careless()
