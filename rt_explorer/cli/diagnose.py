@@ -48,7 +48,7 @@ def diagnose(
     options.load_tracer()
 
     from rt_explorer.coaching.diagnosis.diagnose import diagnose as diagnose_picture
-    from rt_explorer.coaching.diagnosis.page import write_page
+    from rt_explorer.figures.markup import fill, write_page
 
     sections, failed = {}, False
     for picture in pictures:
@@ -65,6 +65,6 @@ def diagnose(
         if html:
             sections[str(picture)] = found.to_html()
     if html and sections:
-        write_page(sections, html)
+        write_page(html, "Diagnosis", fill("diagnoses", sections=sections))
     if failed:
         raise typer.Exit(options.BAD_INPUT)

@@ -8,6 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rt_explorer.figures import wording
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.figures.swatches import swatch
+from rt_explorer.files import FilePath
+from rt_explorer.writing import write_text
 
 
 def image_address(content: bytes, kind: str = "png") -> str:
@@ -33,3 +35,8 @@ _templates.globals.update(
 
 def fill(template: str, **values: Any) -> str:
     return _templates.get_template(f"{template}.html").render(values)
+
+
+def write_page(path: FilePath, title: str, body: str) -> None:
+    """A whole HTML file around what `fill` gave."""
+    write_text(path, fill("report", title=title, body=body))

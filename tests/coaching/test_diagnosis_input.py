@@ -112,3 +112,13 @@ def test_the_command_prints_a_line_a_picture_and_goes_on_past_a_bad_one(right, t
     ]
     assert "b.png" in err
     assert "Columns are written right to left" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_notebook_is_told_not_to_typeset_the_dollars_in_a_name():
+    ball = rt.Sphere(name="$1 or $2", center=(0, 0, -3))
+    scene = rt.Scene(width=32, height=24, objects=[ball])
+    picture = rt.render(scene).rgb.copy()
+    picture[10:14, 14:18] = 255, 0, 255
+    opening, _, rest = rt.diagnose(scene, picture).to_html().partition(">")
+    assert "$1 or $2" in rest
+    assert "tex2jax_ignore mathjax_ignore" in opening

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from rt_explorer.coaching.grading.grades import Grades, Row
-from rt_explorer.figures.markup import fill
-from rt_explorer.writing import replacing, write_text
+from rt_explorer.figures.markup import fill, write_page
+from rt_explorer.writing import replacing
 
 COUNTS = "differing_pixels", "unexplained_pixels", "stage", "max_pixels"
 
@@ -19,8 +19,8 @@ def write_reports(grades: Grades, pictures_of: Callable[[Row], str]) -> None:
     for student, rows in students.items():
         sections = [(row, pictures_of(row)) for row in rows]
         body = fill("feedback", student=student, sections=sections, settings=grades.settings)
-        _write_page(folder / "feedback" / f"{student}.html", f"Feedback for {student}", body)
-    _write_page(folder / "overview.html", "Overview", fill("overview", grades=grades, linked=True))
+        write_page(folder / "feedback" / f"{student}.html", f"Feedback for {student}", body)
+    write_page(folder / "overview.html", "Overview", fill("overview", grades=grades, linked=True))
     _write_table(
         folder / "grades.csv",
         ["student", *grades.by_scene, "right"],
@@ -43,10 +43,6 @@ def write_reports(grades: Grades, pictures_of: Callable[[Row], str]) -> None:
             for row in grades.rows
         ),
     )
-
-
-def _write_page(path: Path, title: str, body: str) -> None:
-    write_text(path, fill("report", title=title, body=body))
 
 
 def _as_text(cell: Any) -> Any:
