@@ -1,7 +1,5 @@
 """From a scene and a picture to a diagnosis."""
 
-from numbers import Integral
-
 import numpy as np
 
 from rt_explorer.coaching.diagnosis.choices import open_choices
@@ -28,7 +26,7 @@ from rt_explorer.coaching.diagnosis.result import Diagnosis, Finding
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.coaching.stages import stage_named
 from rt_explorer.formats.loading import SceneLike, as_scene
-from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.limits import whole_number
 from rt_explorer.scene.tuning import Tuning
 
 # Rounding at edges leaves good tracers up to about half of this apart.
@@ -53,9 +51,8 @@ def diagnose(
     levels: how far from ours a channel may be, out of 255.
     mask: a picture of the same size, black where pixels are not to be judged.
     """
-    for name, number in ("max_pixels", max_pixels), ("levels", levels):
-        if number is not None and not (isinstance(number, Integral) and number >= 0):
-            raise SceneError(f"should be a whole number from 0 up, not {number!r}", name)
+    levels = whole_number(levels, "levels", 0)
+    max_pixels = None if max_pixels is None else whole_number(max_pixels, "max_pixels", 0)
     stage = None if upto is None else stage_named(upto)
     given = as_scene(scene)
     rgb, jpeg = read(picture)
@@ -79,7 +76,7 @@ def diagnose(
         hers.tolerance[:] += np.roll(moved, (-3, -3), (0, 1)) // 2 + 1
         notes.append("JPEG blurs edges, so more is allowed there. A PNG would be judged exactly.")
 
-    allowance = allowance_at(width, height) if max_pixels is None else int(max_pixels)
+    allowance = allowance_at(width, height) if max_pixels is None else max_pixels
     inquiry = Inquiry(Predictions(hers, Scenes(right), threads), choices, allowance)
     if blank := bool((rgb == rgb[0, 0]).all()):  # Too many faults end in that to name one.
         notes.append(f"Every pixel is {tuple(rgb[0, 0].tolist())}.")
@@ -109,7 +106,7 @@ def diagnose(
         if ours.misses > allowance
         else None,
         max_pixels=allowance,
-        levels=int(levels),
+        levels=levels,
         upto=stage,
         notes=tuple(notes),
     )
