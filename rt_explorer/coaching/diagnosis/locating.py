@@ -56,7 +56,7 @@ def locate(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> Rest:
     borders = around(seen, np.maximum) != around(seen, np.minimum)
     kept = _outlines_kept(picture, ours, borders)
     fault = _outline_fault(picture, ours, wrong, seen, borders, kept)
-    stage, term = fault or _term_fault(picture, scene, ours, wrong, seen)
+    stage, term = fault or _term_fault(picture, scene, wrong, seen)
     kind = _common_kind(scene, seen, wrong)
     return Rest(stage, term, dict(objects.most_common()), kind, brighter, kept, stage is None)
 
@@ -111,7 +111,7 @@ def _same_colors(hers: Bytes, ours: Bytes) -> bool:
 
 
 def _term_fault(
-    picture: Picture, scene: Scene, ours: Bytes, wrong: Mask, seen: NDArray[np.integer]
+    picture: Picture, scene: Scene, wrong: Mask, seen: NDArray[np.integer]
 ) -> tuple[str, str | None]:
     """The term that has a part in nearly all wrong pixels, and in the fewest right ones."""
     places = [some_of(mask & (seen >= 0), SAMPLE) for mask in (wrong, picture.judged & ~wrong)]
