@@ -1,6 +1,8 @@
 """`rt-explorer render`: a scene to a picture file."""
 
+import os.path
 import re
+from itertools import chain, count
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +11,6 @@ import typer
 from rt_explorer.cli import options
 from rt_explorer.files import output_path
 from rt_explorer.progress import progress_bar
-from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
     from rt_explorer.scene.scene import Scene
@@ -20,7 +21,7 @@ OutputOption = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="The picture to write. Left out, it is named by the scene, in this folder.",
+        help="The picture to write. Left out, it is a new file here, named by the scene.",
     ),
 ]
 ViewOption = Annotated[
@@ -100,6 +101,6 @@ def _name_in_this_folder(asked: str, source: str, view: str | None) -> Path:
         target = Path(f"{target}.png")
     if view is not None:
         target = target.with_stem(target.stem + re.sub(r"\W+", "-", f" {view}"))
-    if target.is_symlink():
-        raise SceneError("is a link, which may lead out of this folder; use -o", str(target))
-    return target
+    # A file of that name may be the student's own picture, or a link that leads elsewhere.
+    names = chain([target], (target.with_stem(f"{target.stem}-{number}") for number in count(2)))
+    return next(each for each in names if not os.path.lexists(each))

@@ -92,8 +92,8 @@ def test_a_ray_is_selected_in_the_tree_and_the_diagram_turns(lab):
     lab.page.mouse.click(box["x"] + x * box["width"] / 390, box["y"] + y * box["height"] / 260)
     lab.wait_for("explorer.session.state.ray == 2")
 
-    diagram = lab.explorer().locator(".rt-diagram-geometry svg")
-    box = diagram.bounding_box()
+    # The canvas over the figure stays, while the figure itself is replaced at each drawing.
+    box = lab.explorer().locator(".rt-diagram-geometry canvas").bounding_box()
     lab.drag((box["x"] + 100, box["y"] + 100), (box["x"] + 200, box["y"] + 120))
     lab.press("Best view")
     lab.wait_for("explorer.session.state.turn is None and explorer.session.state.ray == 2")

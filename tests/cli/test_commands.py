@@ -47,8 +47,15 @@ def test_a_scene_cannot_write_through_a_link(run, tmp_path):
     (tmp_path / "precious.png").write_text("mine")
     Path("link.png").symlink_to(tmp_path / "precious.png")
     Path("a.test").write_text(TINY + "output link.png")
-    assert run("render", "a.test").status == 2
+    assert run("render", "a.test").out.startswith("link-2.png")
     assert (tmp_path / "precious.png").read_text() == "mine"
+
+
+def test_a_students_own_picture_is_not_drawn_over(run):
+    Path("mine.png").write_text("hers")
+    Path("a.test").write_text(TINY + "output mine.png")
+    assert run("render", "a.test").status == 0
+    assert (Path("mine.png").read_text(), picture("mine-2.png").shape) == ("hers", (6, 8, 3))
 
 
 def test_a_view_is_saved_as_numbers_or_under_a_name_of_its_own(run):
@@ -79,7 +86,9 @@ def test_a_shader_file_gives_the_scene_its_shader(run):
     assert picture("a.png")[3, 4].tolist() == [0, 255, 0]
 
 
-@pytest.mark.parametrize("command", [["render"], ["sweep", "--orbit", 2, "-o", "earth.png"]])
+@pytest.mark.parametrize(
+    "command", [["render", "-o", "earth.png"], ["sweep", "--orbit", 2, "-o", "earth.png"]]
+)
 def test_a_scene_is_not_drawn_over_its_own_texture(run, command):
     Image.new("RGB", (2, 2), "blue").save("earth.png")
     relief = rt.Bump(texture=rt.ImageTexture(file="earth.png"))
