@@ -89,7 +89,13 @@ def drag_explorer(page, gesture, grip, seconds):
         drag = f"bench.dragSlider('focal length', 0.25, {seconds})"
     else:
         drag = f"bench.dragPicture({grip[0]}, {grip[1]}, 160, {seconds})"
-    return timed(page, drag, seconds, lambda: page.python(after="explorer.frame"))
+
+    def rest():
+        # The slider's last value may still be on its way to the kernel.
+        page.js("bench.rest(bench.landed, 400)")
+        page.python(after="explorer.frame")
+
+    return timed(page, drag, seconds, rest)
 
 
 def measure_explorer(page, server, where, scenes, seconds):

@@ -8,6 +8,7 @@ Each line is measured in a process of its own, by the clock on the wall.
 import _thread
 import os
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -50,6 +51,7 @@ def interrupt():
     lamp = rt.SphereLight(position=(0, 9, 0), samples=4096)
     scene = rt.load("default").update({"sampling.samples": 4096, "lights": [lamp]})
     rt.render(scene, 1, 1, samples=1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs ignore it.
     pressed = []
     threading.Timer(
         0.5, lambda: (pressed.append(time.perf_counter()), _thread.interrupt_main())

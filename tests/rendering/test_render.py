@@ -1,6 +1,7 @@
 """What `rt.render` promises besides the colors."""
 
 import _thread
+import signal
 import threading
 
 import numpy as np
@@ -103,8 +104,13 @@ def test_a_cancelled_render_stops_and_leaves_no_thread(endless):
 
 
 def test_ctrl_c_stops_a_render(endless):
-    with pytest.raises(KeyboardInterrupt):
-        rt.render(endless, progress=lambda _: _thread.interrupt_main())
+    # A shell's background job starts with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            rt.render(endless, progress=lambda _: _thread.interrupt_main())
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_a_tree_that_doubles_at_every_depth_is_refused():
