@@ -33,6 +33,9 @@ from rt_explorer.tracer.machine.caching import cache_folder, is_cached
 from rt_explorer.tracer.output import to_level
 from rt_explorer.tracer.picture import TILE_HEIGHT, trace_tiles
 
+# So few rays are traced before anyone could want to interrupt them, and need no thread for that.
+BRIEF_RAYS = 200_000
+
 RAY_KINDS = {
     "eye": rays.EYE,
     "shadow": rays.SHADOW,
@@ -121,9 +124,20 @@ def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDA
     """`frame.linear[y, x]` and `frame.rgb[y, x]` without the rest, on one thread."""
     packed, canvas = prepared(scene), Canvas.of_pixels(x, y)
     job = new_job(canvas, range(scene.sampling.samples))
-    run(packed, canvas, [new_workspace(packed, canvas, job)])
+    work = new_workspace(packed, canvas, job)
+    if scene.accelerator == "bvh" and len(x) * _most_rays_in_a_pixel(scene) <= BRIEF_RAYS:
+        run_here(packed, canvas, work)
+    else:
+        run(packed, canvas, [work])
     linear, rgb = (in_channel_order(scene, each.reshape(-1, 3)[: len(x)]) for each in canvas[:2])
     return linear, rgb
+
+
+def _most_rays_in_a_pixel(scene: Scene) -> int:
+    forks = any(material.transmits for material in scene.materials.values())
+    bounces = 2 << scene.max_depth if forks else scene.max_depth + 1
+    shadow_rays = sum(getattr(light, "samples", 1) for light in scene.lights)
+    return scene.sampling.samples * bounces * (1 + shadow_rays)
 
 
 def to_bytes(scene: Scene, linear: Any) -> NDArray[np.uint8]:
