@@ -24,7 +24,7 @@ def build_bvh(boxes: Table) -> Tree:
 
 
 def refit_bvh(tree: Tree, boxes: Table) -> Tree:
-    """A tree for the same shapes in other places: ten times as quick to make, but a looser fit."""
+    """A tree for the same shapes in other places: quicker to make, but a looser fit."""
     rows = np.empty(len(tree.references), np.intp)
     rows[boxes["shape_number"]] = np.arange(len(boxes))
     items = boxes.take(rows[tree.references[: len(boxes)]]).view(np.recarray)

@@ -44,11 +44,14 @@ class Stage:
         own = self.geometry
         if accelerator != "bvh" or "bvh" in self.trees or len(own.boxes) < WORTH_REFITTING:
             return self.tree(accelerator)
+        if self.refitted:
+            return self.refitted
         for other in list(_recent):
             known = other.trees.get("bvh") or other.refitted
-            if self.refitted is None and known and own.has_the_shapes_of(other.geometry):
+            if known and own.has_the_shapes_of(other.geometry):
                 self.refitted = refit_bvh(known, own.boxes)
-        return self.refitted or self.tree(accelerator)
+                return self.refitted
+        return self.tree(accelerator)
 
 
 _recent: list[Stage] = []
