@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
+import zmq
 from jinja2 import ChoiceLoader, DictLoader
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
@@ -73,6 +74,8 @@ def server_options(folder: Path, port: int | None, open_browser: bool) -> list[s
         "--ServerApp.allow_root=True",
         "--ServerApp.log_level=ERROR",
         f"--ServerApp.open_browser={open_browser}",
+        # Kernels listen on localhost's ports, and warn in the terminal unless that is encrypted.
+        f"--MappingKernelManager.transport_encryption={'auto' if zmq.has('curve') else 'disabled'}",
         *([] if port is None else [f"--ServerApp.port={port}"]),
     ]
 

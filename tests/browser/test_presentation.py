@@ -69,6 +69,11 @@ def test_the_page_has_the_cookie_that_voila_needs_to_end_its_kernel_on_a_reload(
     assert "_xsrf" in [cookie["name"] for cookie in hall.page.context.cookies()]
 
 
+def test_the_terminal_shows_no_warning_from_the_kernel(hall, example, server):
+    go_to(hall, example, 0)
+    assert "without encryption" not in (server.runtime.parent / "log").read_text()
+
+
 def test_the_page_asks_for_the_token(page, server):
     page.goto(f"{server.address}/voila/render/presentation.ipynb")
     assert "/login" in page.url
