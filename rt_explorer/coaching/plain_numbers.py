@@ -15,6 +15,7 @@ from rt_explorer.scene.lights import PointLight
 from rt_explorer.scene.mesh_math import unit_rows
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Mesh
+from rt_explorer.scene.textures import Checker, Gradient, Texture
 from rt_explorer.scene.transforms import Step
 from rt_explorer.scene.value import Value
 
@@ -26,6 +27,13 @@ ALWAYS = {
     "top_radius", "color", "toward",
 }  # fmt: skip
 TOLD_ELSEWHERE = {"name", "material", "transform"}
+RULES = {
+    Gradient: "with d the ray's unit direction, it is\n"
+    "    horizon + |d.y| · (top − horizon), with bottom for top where d.y < 0",
+    Checker: "with x, y and z along the shape's own axes, from its center, it is\n"
+    "    second where floor(x / size) + floor(y / size) + floor(z / size) is odd, and else first;\n"
+    "    a coordinate that is the same all over a flat face counts as 0",
+}
 
 
 class Text(str):
@@ -43,33 +51,38 @@ def as_numbers(scene: SceneLike) -> Text:
     return Text("\n".join(_lines(scene)))
 
 
-def _numbers(value: Any, where: str = "") -> str:
+def _line(name: str, value: Any) -> str:
     if isinstance(value, str | bool):
-        return str(value).lower()
-    if isinstance(value, Value):
-        raise SceneError(
-            "is a texture, a gradient or a shader, which plain numbers cannot give; "
-            'set it to a color, or use a probe such as "probe-1-camera"',
-            where,
-        )
-    return " ".join(f"{round(part, 9) + 0:.7g}" for part in np.ravel(value).tolist())
+        text = str(value).lower()
+    else:
+        text = " ".join(f"{round(part, 9) + 0:.7g}" for part in np.ravel(value).tolist())
+    return f"  {name.replace('_', ' '):<19} {text}"
 
 
-def _line(name: str, value: Any, where: str = "") -> str:
-    return f"  {name.replace('_', ' '):<19} {_numbers(value, f'{where}{name}')}"
+def _field(name: str, value: Any, where: str) -> Iterator[str]:
+    if not isinstance(value, Value):
+        yield _line(name, value)
+    elif type(value) in RULES and getattr(value, "mapping", "solid") == "solid":
+        yield f"  {name} is a {value.type_name}: {RULES[type(value)]}"
+        yield from (_line(f"  {part}", own) for part, own in value if part != "mapping")
+    else:
+        plain = 0.5 if isinstance(value, Texture) else "none"
+        advice = f'change it, as with --set {where}={plain}, or use a probe such as "probe-6-glass"'
+        raise SceneError(f"cannot be given in plain numbers; {advice}", where)
 
 
 def _fields(value: Value, where: str) -> Iterator[str]:
     for name, field in type(value).model_fields.items():
         own = getattr(value, name)
         if name not in TOLD_ELSEWHERE and (name in ALWAYS or own != field.default):
-            yield _line(name, own, f"{where}.")
+            yield from _field(name, own, f"{where}.{name}")
 
 
 def _lines(scene: Scene) -> Iterator[str]:
     camera = scene.camera
     yield from (scene.title or "Scene", "", "picture")
-    yield from (_line(name, getattr(scene, name)) for name in ("width", "height", "background"))
+    yield from (_line("width", scene.width), _line("height", scene.height))
+    yield from _field("background", scene.background, "background")
     yield _line("bounces", scene.max_depth)
     yield from ("", "camera (right-handed)", _line("eye", camera.position))
     yield from (_line(name, getattr(camera, name)) for name in ("look_at", "up"))

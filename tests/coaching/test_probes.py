@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -87,9 +89,28 @@ def test_the_printed_numbers_are_enough_to_draw_a_probe(name):
     assert differing(hers, rt.render(name, 80, 60).rgb) <= 1
 
 
-def test_a_texture_has_no_plain_numbers():
-    scene = rt.Scene(materials={"floor": rt.Material(diffuse=rt.Checker())})
-    with pytest.raises(rt.SceneError, match=r"materials\.floor\.diffuse: is a texture"):
+def test_the_rules_printed_for_the_default_sky_and_floor_give_the_tracers_colors():
+    text = rt.as_numbers("default")
+
+    def printed(name):
+        return np.array(re.search(rf"^    {name}  +(.*)", text, re.MULTILINE)[1].split(), float)
+
+    sky = rt.inspect("default", 5, 5).root
+    up = sky.direction[1]
+    expected = printed("horizon") + up * (printed("top") - printed("horizon"))
+    assert (up > 0, sky.color) == (True, pytest.approx(expected, abs=1e-6))
+
+    unlit = rt.load("default").replace(lights=[])
+    to_own_axes = rt.Rotate(angle=-40, axis=(0, 1, 0)).matrix()[:3, :3]
+    for column in range(20, 640, 50):
+        floor = rt.inspect(unlit, column, 440).root
+        x, _, z = np.floor(to_own_axes @ floor.hit.point / printed("size"))
+        assert floor.color == pytest.approx(printed("second" if (x + z) % 2 else "first"))
+
+
+def test_a_texture_with_no_plain_rule_is_refused_with_the_way_around_it():
+    scene = rt.Scene(materials={"floor": rt.Material(diffuse=rt.Marble())})
+    with pytest.raises(rt.SceneError, match=r"--set materials\.floor\.diffuse=0\.5"):
         rt.as_numbers(scene)
 
 
