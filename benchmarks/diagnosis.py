@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import rt_explorer as rt
-from rt_explorer.cli.options import parse_size
+from rt_explorer.cli.opening import parse_size
 from rt_explorer.rendering.render import warm_up
 from tests.oracle import tracer as oracle
 from tests.oracle.planting import PLANTABLE, course_scene, plant

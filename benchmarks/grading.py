@@ -24,7 +24,7 @@ import numpy as np
 from PIL import Image
 
 import rt_explorer as rt
-from rt_explorer.cli.options import parse_size
+from rt_explorer.cli.opening import parse_size
 
 PROBES = [name for name in rt.shipped_scenes() if name.startswith("probe-")]
 

@@ -1,6 +1,7 @@
 """The `rt-explorer` command. Each subcommand imports what is slow only when it runs."""
 
 import io
+import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -14,11 +15,11 @@ from rt_explorer.cli.grade import grade
 from rt_explorer.cli.handout import handout
 from rt_explorer.cli.inspect import inspect
 from rt_explorer.cli.launch import launch
-from rt_explorer.cli.options import BAD_INPUT, complain
 from rt_explorer.cli.present import present
 from rt_explorer.cli.render import render
 from rt_explorer.cli.student import check, divergence, numbers
 from rt_explorer.cli.sweep import sweep
+from rt_explorer.cli.terminal import BAD_INPUT, complain
 from rt_explorer.files import shipped
 from rt_explorer.scene.errors import SceneError
 
@@ -84,6 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or not _is_a_command(words[0]):
         words.insert(0, DEFAULT_COMMAND)
+    # The parser would take a negative number for an option, unless a space comes before it.
+    words = [re.sub(r"^-\d+$", r" \g<0>", word) for word in words]
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode a formula's signs.
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():

@@ -7,19 +7,10 @@ from typing import Annotated
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.cli.opening import open_scene
+from rt_explorer.cli.terminal import BAD_INPUT, complain, load_tracer
 from rt_explorer.files import output_path
 from rt_explorer.scene.errors import SceneError
-
-MaxPixelsOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=0, help="Pixels that may differ. Left out, 100 at 640x480."),
-]
-LevelsOption = Annotated[
-    int, typer.Option(metavar="N", min=0, help="Levels of 255 by which a pixel may differ.")
-]
-MaskOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A picture, black where nothing is judged.")
-]
 
 
 def diagnose(
@@ -30,9 +21,9 @@ def diagnose(
         Path | None, typer.Option(metavar="FILE", help="Also write a page with the pictures.")
     ] = None,
     upto: options.StageOption = None,
-    max_pixels: MaxPixelsOption = None,
-    levels: LevelsOption = 2,
-    mask: MaskOption = None,
+    max_pixels: options.MaxPixelsOption = None,
+    levels: options.LevelsOption = 2,
+    mask: options.MaskOption = None,
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
@@ -41,11 +32,11 @@ def diagnose(
     from rt_explorer.coaching.diagnosis.picture import read
     from rt_explorer.coaching.stages import stage_named
 
-    scene = options.open_scene(source, settings, conventions, shaders=shaders)
+    scene = open_scene(source, settings, conventions, shaders=shaders)
     stage = None if upto is None else stage_named(upto)
     mask_pixels = None if mask is None else read(mask)[0]
     html = html and output_path(html, [".html", ".htm"])
-    options.load_tracer()
+    load_tracer()
 
     from rt_explorer.coaching.diagnosis.diagnose import diagnose as diagnose_picture
     from rt_explorer.figures.markup import fill, write_page
@@ -57,7 +48,7 @@ def diagnose(
                 scene, picture, upto=stage, max_pixels=max_pixels, levels=levels, mask=mask_pixels
             )
         except SceneError as error:  # The other pictures are still worth judging.
-            options.complain(error if str(picture) in str(error) else f"{picture}: {error}")
+            complain(error if str(picture) in str(error) else f"{picture}: {error}")
             failed = True
             continue
         as_data = {"picture": str(picture), **found.to_dict()}
@@ -67,4 +58,4 @@ def diagnose(
     if html and sections:
         write_page(html, "Diagnosis", fill("diagnoses", sections=sections))
     if failed:
-        raise typer.Exit(options.BAD_INPUT)
+        raise typer.Exit(BAD_INPUT)

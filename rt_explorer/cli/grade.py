@@ -1,14 +1,14 @@
 """`rt-explorer grade`: every student's picture of every scene."""
 
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rt_explorer.cli import options
-from rt_explorer.cli.diagnose import LevelsOption, MaskOption, MaxPixelsOption
+from rt_explorer.cli.opening import open_scene
+from rt_explorer.cli.terminal import complain, load_tracer
 
 # Each holds its own copy of the tracer, and draws on several threads.
 MOST_WORKERS = 8
@@ -26,9 +26,9 @@ def grade(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the reports go.")
     ] = Path("grades"),
-    max_pixels: MaxPixelsOption = None,
-    levels: LevelsOption = 2,
-    mask: MaskOption = None,
+    max_pixels: options.MaxPixelsOption = None,
+    levels: options.LevelsOption = 2,
+    mask: options.MaskOption = None,
     upto: options.StageOption = None,
     size: options.SizeOption = None,
     settings: options.SetOption = None,
@@ -38,7 +38,7 @@ def grade(
         typer.Option(metavar="N", min=1, help="Processes. Left out, one a processor, up to 8."),
     ] = None,
 ) -> None:
-    """Judge a class's pictures, and write tables, an overview and feedback pages.
+    """Judge a class's pictures, and write tables and feedback.
 
     Run it again to resume after an interruption, or to take in late pictures.
     """
@@ -50,11 +50,11 @@ def grade(
     from rt_explorer.formats.reading import inside
     from rt_explorer.rendering.workers import thread_count
 
-    named = read_scenes(scenes[0] if scenes[0].is_dir() and len(scenes) == 1 else scenes)
+    named = read_scenes(scenes)
     for name, scene in named.items():
         with inside(name):
-            named[name] = options.open_scene(scene, settings, conventions, size=size)
-    options.load_tracer()
+            named[name] = open_scene(scene, settings, conventions, size=size)
+    load_tracer()
     count = workers or min(thread_count(None), MOST_WORKERS)
     ignoring_interrupts = signal.signal, (signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(count, get_context("spawn"), *ignoring_interrupts) as pool:
@@ -75,6 +75,6 @@ def grade(
             for worker in active_children():
                 worker.terminate()
             why = "A worker died" if isinstance(error, BrokenExecutor) else "Stopped"
-            print(f"{why}. The same command goes on from here.", file=sys.stderr)
+            complain(f"{why}. The same command goes on from here.")
             raise typer.Exit(INTERRUPTED) from None
     print(grades)

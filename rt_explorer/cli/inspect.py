@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.cli.opening import as_a_student, open_scene
+from rt_explorer.cli.terminal import load_tracer
 
 
 def inspect(
@@ -22,11 +24,9 @@ def inspect(
     stage: options.StageOption = None,
 ) -> None:
     """Print the tree of rays behind one pixel."""
-    scene = options.open_scene(
-        source, settings, conventions, size=size, samples=samples, shaders=shaders
-    )
-    scene = options.as_a_student(scene, mistakes, stage)
-    options.load_tracer()
+    scene = open_scene(source, settings, conventions, size=size, samples=samples, shaders=shaders)
+    scene = as_a_student(scene, mistakes, stage)
+    load_tracer()
 
     from rt_explorer.rendering.inspection import inspect as inspect_pixel
 

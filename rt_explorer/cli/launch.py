@@ -11,15 +11,12 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli import options
-from rt_explorer.cli.handout import open_bookmarks
+from rt_explorer.cli.opening import open_bookmarks
 from rt_explorer.files import shipped, user_path
 from rt_explorer.scene.errors import SceneError, unknown
 
 COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
 SHIPPED_CALL = "explorer = rt.explore()"
-
-PortOption = Annotated[int | None, typer.Option(min=0, max=65535, help="The port to try first.")]
-BrowserOption = Annotated[bool, typer.Option(help="Whether to open a browser.")]
 
 
 def launch(
@@ -31,8 +28,8 @@ def launch(
         str | None,
         typer.Option(metavar="NAME", help='Open a lesson instead; "list" names them all.'),
     ] = None,
-    port: PortOption = None,
-    browser: BrowserOption = True,
+    port: options.PortOption = None,
+    browser: options.BrowserOption = True,
 ) -> None:
     """Open the explorer in JupyterLab. This is what runs when no command is named."""
     if lesson == "list":

@@ -6,23 +6,23 @@ from typing import Annotated
 import typer
 
 from rt_explorer.cli import options
-from rt_explorer.cli.handout import BookmarksArgument, open_bookmarks
-from rt_explorer.cli.launch import BrowserOption, PortOption
+from rt_explorer.cli.opening import open_bookmarks
+from rt_explorer.cli.terminal import load_tracer
 
 
 def present(
-    source: BookmarksArgument,
+    source: options.BookmarksArgument,
     size: options.SizeOption = None,
     dark: Annotated[bool, typer.Option("--dark", help="Light type on a dark page.")] = False,
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
-    port: PortOption = None,
-    browser: BrowserOption = True,
+    port: options.PortOption = None,
+    browser: options.BrowserOption = True,
 ) -> None:
     """Show bookmarks as slides, through Voila. PageDown and PageUp step through them."""
     bookmarks = open_bookmarks(source, settings, conventions, shaders, size)
-    options.load_tracer()
+    load_tracer()
 
     from rt_explorer.cli.voila_server import serve
 

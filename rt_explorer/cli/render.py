@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.cli.opening import as_a_student, open_scene, refuse_own_texture
+from rt_explorer.cli.terminal import load_tracer
 from rt_explorer.files import output_path
 from rt_explorer.progress import progress_bar
 
@@ -51,12 +53,10 @@ def render(
     threads: ThreadsOption = None,
 ) -> None:
     """Draw a scene into a picture file."""
-    scene = options.open_scene(
-        source, settings, conventions, size=size, samples=samples, shaders=shaders
-    )
+    scene = open_scene(source, settings, conventions, size=size, samples=samples, shaders=shaders)
     target = output or _name_in_this_folder(scene.output, source, view)
-    options.refuse_own_texture(scene, target)
-    scene = options.as_a_student(scene, mistakes, stage)
+    refuse_own_texture(scene, target)
+    scene = as_a_student(scene, mistakes, stage)
     if view is None:
         _draw_picture(scene, target, threads)
     else:
@@ -67,7 +67,7 @@ def _draw_picture(scene: "Scene", target: Path, threads: int | None) -> None:
     from rt_explorer.rendering.frame import PICTURE_SUFFIXES
 
     target = output_path(target, PICTURE_SUFFIXES)
-    options.load_tracer()
+    load_tracer()
     with progress_bar() as progress:
         from rt_explorer.rendering.render import render as render_frame
 
@@ -83,7 +83,7 @@ def _draw_view(scene: "Scene", name: str, target: Path, threads: int | None) -> 
 
     parse_view(scene, name)
     target = output_path(target, VIEW_SUFFIXES)
-    options.load_tracer()
+    load_tracer()
     with progress_bar() as progress:
         drawn = view(scene, name, threads=threads, progress=progress)
     drawn.save(target)

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.cli.opening import as_a_student, open_scene, run_python
+from rt_explorer.cli.terminal import load_tracer
 from rt_explorer.scene.errors import SceneError, unknown
 
 
@@ -22,7 +24,7 @@ def numbers(
     """Print a scene as plain numbers, to type into any tracer."""
     from rt_explorer.coaching.plain_numbers import as_numbers
 
-    print(as_numbers(options.open_scene(source, settings, conventions, size=size, shaders=shaders)))
+    print(as_numbers(open_scene(source, settings, conventions, size=size, shaders=shaders)))
 
 
 def divergence(
@@ -39,14 +41,14 @@ def divergence(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
-    """Name the first value at which your rays for one pixel depart from ours."""
-    scene = options.open_scene(source, settings, conventions, size=size, shaders=shaders)
-    given = sys.stdin.buffer.read().decode(errors="replace") + "\n" if rays == Path("-") else rays
-    options.load_tracer()
+    """Name where your rays for one pixel first depart from ours."""
+    scene = open_scene(source, settings, conventions, size=size, shaders=shaders)
+    given = sys.stdin.buffer.read() if rays == Path("-") else rays
+    load_tracer()
 
     from rt_explorer.coaching.divergence.finding import first_divergence
 
-    found = first_divergence(options.as_a_student(scene, None, upto), x, y, given)
+    found = first_divergence(as_a_student(scene, None, upto), x, y, given)
     print(json.dumps(found.to_dict()) if as_json else found)
 
 
@@ -74,13 +76,13 @@ def check(
     from rt_explorer.coaching.checks import trying
     from rt_explorer.scene.scene import Scene
 
-    course = options.open_scene(Scene(), settings, conventions or "default").conventions
+    course = open_scene(Scene(), settings, conventions or "default").conventions
     with redirect_stdout(sys.stderr):
-        defined = options.run_python(file)
+        defined = run_python(file)
     rules: dict[str, Any] = {"fov_axis": fov_axis, "unit_directions": unit_directions}
     if not (asked := kinds or [kind for kind in trying.SUBJECTS if kind in defined]):
         raise SceneError(f"defines none of {', '.join(trying.SUBJECTS)}", str(file))
-    options.load_tracer()
+    load_tracer()
     for each in asked:
         kind, _, name = each.partition("=")
         if (name := name or kind) not in defined:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rt_explorer.cli import options
+from rt_explorer.cli.opening import open_scene, refuse_own_texture
+from rt_explorer.cli.terminal import load_tracer
 from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -48,21 +50,20 @@ def sweep(
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
 ) -> None:
-    """Vary one or two parameters, into a contact sheet, a GIF or an MP4."""
+    """Vary parameters, into a contact sheet, a GIF or an MP4."""
+    from rt_explorer.figures.wording import counted
     from rt_explorer.lecture import sweeps
 
-    scene = options.open_scene(
-        source, settings, conventions, size=size, samples=samples, shaders=shaders
-    )
-    options.refuse_own_texture(scene, output)
+    scene = open_scene(source, settings, conventions, size=size, samples=samples, shaders=shaders)
+    refuse_own_texture(scene, output)
     axes: list[tuple[str, Any]] = [(sweeps.ORBIT, sweeps.full_turn(orbit))] if orbit else []
     axes += [parse_axis(scene, each) for each in vary or ()]
     if len(axes) not in (1, 2) or len(dict(axes)) < len(axes):
         raise SceneError("vary one or two different things, with --vary or --orbit")
     swept = sweeps.sweep(scene, dict(axes), view=view, mistakes=mistakes or (), upto=stage)
-    options.load_tracer()
+    load_tracer()
     swept.save(output, fps=fps, columns=columns, labels=labels)
-    print(f"{output}: {len(swept)} pictures")
+    print(f"{output}: {counted(len(swept), 'picture')}")
 
 
 def parse_axis(scene: "Scene", text: str) -> tuple[str, list[Any]]:

@@ -46,6 +46,8 @@ def with_mistakes(scene: SceneLike, ids: str | Iterable[str]) -> Scene:
     Set the picture's size first: some camera mistakes depend on its proportions.
     """
     scene = as_scene(scene)
+    if not isinstance(ids, Iterable):
+        raise SceneError(f'expected ids of mistakes, as in ["no-shadows"], not {ids!r:.60}')
     chosen = {mistake(name).id for name in ([ids] if isinstance(ids, str) else ids)}
     for variant in possible_variants(scene) if chosen else ():
         if variant.id in chosen:

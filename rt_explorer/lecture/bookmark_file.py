@@ -49,10 +49,11 @@ def as_bookmarks(given: BookmarksLike) -> Bookmarks:
 
 def load_bookmarks(path: FilePath) -> Bookmarks:
     """The demonstration in a .bookmarks file, or a shipped one by its bare name."""
+    file = user_path(path)
     if not is_bookmarks(path):
         examples = ", ".join(shipped_bookmarks())
         raise SceneError(f"should be a {SUFFIX} file, or a shipped one: {examples}", str(path))
-    file = shipped_bookmarks().get(str(path).lower()) or user_path(path)
+    file = shipped_bookmarks().get(str(path).lower(), file)
     with reading(file):
         data = without_version(parse_toml(read_text(file)))
         if strangers := [name for name in data if name not in SECTIONS]:

@@ -127,6 +127,8 @@ class Bookmarks(Sequence[Bookmark]):
     title: str
 
     def __init__(self, steps: Iterable[Bookmark] = (), title: str = "") -> None:
+        if isinstance(steps, str | Bookmark) or not isinstance(steps, Iterable):
+            raise SceneError(f"should be a list of Bookmarks, not {steps!r:.60}", "bookmarks")
         self.__dict__.update(steps=tuple(steps), title=title)
         for index, step in enumerate(self.steps):
             if not isinstance(step, Bookmark):

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from rt_explorer.coaching.executors import check_executor
 from rt_explorer.files import FilePath
 from rt_explorer.formats.loading import SceneLike
 from rt_explorer.lecture.look import Look, Pixels
@@ -133,6 +134,7 @@ def sweep(
     """
     if not isinstance(vary, Mapping) or len(vary) not in (1, 2):
         raise SceneError('give one or two paths with their values, as in {"max_depth": [0, 1, 2]}')
+    check_executor(executor)
     axes = {str(path): _values(path, values) for path, values in vary.items()}
     made = Sweep(sized(scene, width, height, samples), axes, Look(**look), executor)
     check_length(len(made))

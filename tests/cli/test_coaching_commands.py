@@ -52,7 +52,7 @@ def test_divergence_names_the_line_and_the_value(run):
     )
 
 
-def test_grade_shows_progress_and_prints_its_settings(run):
+def test_grade_prints_its_settings_and_draws_no_bar_into_a_pipe(run):
     for folder in "scenes", "class/first", "class/second":
         Path(folder).mkdir(parents=True)
     rt.save(rt.load("probe-2-diffuse"), "scenes/ball.toml")
@@ -63,8 +63,15 @@ def test_grade_shows_progress_and_prints_its_settings(run):
     assert status == 0
     assert "2 students, 1 scene: 1 right, 1 missing." in out
     assert "levels: 3" in out
-    assert "/2 " in err
+    assert "\r" not in err
     assert Path("grades/feedback/second.html").is_file()
+
+
+def test_scenes_that_lie_beside_the_students_are_not_a_student(run):
+    for folder in "scenes", "first":
+        Path(folder).mkdir()
+    rt.save(rt.load("probe-2-diffuse"), "scenes/ball.toml")
+    assert run("grade", "scenes", ".").out.startswith("1 student, 1 scene: 1 missing.")
 
 
 def test_check_takes_a_convention_from_set(run):

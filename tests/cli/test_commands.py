@@ -111,6 +111,17 @@ def test_a_users_file_that_exits_is_named_with_its_line(run):
     assert run("check", "mine.py") == (2, "", "mine.py, line 2: SystemExit: 0\n")
 
 
+def test_a_users_file_that_is_not_python_is_named_with_its_line(run):
+    Path("mine.cpp").write_text("\nint main() {}")
+    assert run("check", "mine.cpp").err.startswith("mine.cpp, line 2: is not valid Python")
+
+
+def test_a_mistake_with_nothing_to_act_on_is_pointed_out(run):
+    mistakes = "--mistake", "inverted-ior", "--mistake", "FOV-axis"
+    status, _, err = run("inspect", "probe-1-camera", 1, 1, *mistakes)
+    assert (status, "inverted-ior has nothing to act on" in err, "fov" in err) == (0, True, False)
+
+
 def test_running_out_of_memory_is_one_message(run, monkeypatch):
     def exhaust(*_, **__):
         raise MemoryError

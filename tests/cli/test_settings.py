@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import rt_explorer as rt
-from rt_explorer.cli.options import open_scene
+from rt_explorer.cli.opening import open_scene
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,10 @@ def test_a_setting_changes_the_conventions_that_were_asked_for():
     [
         (["render", "gone.test"], "gone.test: no such file"),
         (["render", "defualt"], 'did you mean "default"'),
+        (["render", "spheres-to-glass"], "names bookmarks, and this command takes one scene"),
+        (["inspect", "default", "-1", "4"], "x: should be a whole number from 0 to 639, not -1"),
+        (["inspect", "default", "4", "-1"], "y: should be a whole number from 0 to 479, not -1"),
+        (["grade", "scenes", "class"], "scenes: no such folder"),
         (["render", "default", "--size", "640"], "--size: write a width and a height"),
         (["render", "default", "--size", "9000x10"], "8192"),
         (["render", "default", "--samples", "5000"], "4096"),

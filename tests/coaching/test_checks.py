@@ -1,5 +1,6 @@
 import json
 import math
+import sys
 from functools import partial
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -201,3 +202,12 @@ def test_a_wrong_signature_is_told_the_right_one():
         rt.check("sphere", lambda ray, ball: None)
     with pytest.raises(rt.SceneError, match='did you mean "camera_ray"'):
         rt.check("camera", hers.camera_ray)
+
+
+def test_a_function_that_exits_fails_its_check_and_ends_nothing():
+    assert rt.check("reflect", lambda direction, normal: sys.exit(1)).failure.got == "SystemExit: 1"
+
+
+def test_a_vector_class_that_cannot_be_built_is_not_blamed_on_her_function():
+    with pytest.raises(rt.SceneError, match=r"vector: is called as vector\(x, y, z\)"):
+        rt.check("reflect", lambda direction, normal: direction, vector=tuple)

@@ -225,3 +225,10 @@ def test_a_value_that_is_no_number_diverges():
     found = rt.first_divergence(BALL, 0, 0, [{"t": 4, "normal": np.full(3, np.nan)}])
     assert found.field == "normal"
     assert found.to_dict()["hers"] == ["nan"] * 3
+
+
+def test_rays_may_come_as_the_bytes_of_a_pipe_and_an_empty_one_says_what_to_print():
+    assert rt.first_divergence("probe-2-diffuse", 100, 100, b"kind,t\r\neye,7").hers == 7
+    for nothing in b"", "":
+        with pytest.raises(rt.SceneError, match="found no rays"):
+            rt.first_divergence("probe-2-diffuse", 100, 100, nothing)

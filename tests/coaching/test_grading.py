@@ -172,6 +172,13 @@ def test_a_picture_may_have_the_name_that_its_scene_asks_for(course, scenes):
     assert again.rows == grades.rows
 
 
+def test_a_shipped_scene_is_graded_by_its_name_and_any_other_needs_one(course, scenes):
+    grades = rt.grade("probe-1-camera", course / "students", course / "out", progress=False)
+    assert list(grades.by_scene) == ["probe-1-camera"]
+    with pytest.raises(rt.SceneError, match="give the scene the name of its pictures"):
+        rt.grade(scenes["flat"], course / "students", course / "out")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -179,6 +186,8 @@ def test_a_picture_may_have_the_name_that_its_scene_asks_for(course, scenes):
         ({"mask": np.ones((5, 5), bool)}, "flat: the mask is 5 × 5"),
         ({"upto": "mirror"}, 'did you mean "mirrors"'),
         ({"out": "students"}, "a folder of their own"),
+        ({"out": "students/late.zip"}, "a folder of their own"),
+        ({"executor": 2}, "executor: should be a concurrent.futures.Executor"),
     ],
 )
 def test_bad_settings_stop_the_run_before_it_writes(course, options, message):

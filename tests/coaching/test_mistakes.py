@@ -73,6 +73,11 @@ def test_a_misspelt_mistake_gets_the_nearest_name():
         rt.with_mistakes("default", ["shadow-acme"])
 
 
+def test_mistakes_that_are_not_ids_are_refused():
+    with pytest.raises(rt.SceneError, match="expected ids of mistakes"):
+        rt.with_mistakes("default", None)
+
+
 def test_stages_add_one_kind_of_ray_at_a_time():
     def kinds(stage):
         counts = rt.render(rt.upto("default", stage), 64).ray_counts

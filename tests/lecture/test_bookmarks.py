@@ -163,3 +163,8 @@ def test_the_handout_command_names_its_page_after_the_file(run, steps):
 @pytest.mark.parametrize("command", ["handout", "present"])
 def test_a_missing_file_is_one_message(run, command):
     assert run(command, "gone.bookmarks") == (2, "", "gone.bookmarks: no such file\n")
+
+
+def test_one_bookmark_is_not_a_list_of_them(steps):
+    with pytest.raises(rt.SceneError, match="should be a list of Bookmarks, not <Bookmark"):
+        rt.Bookmarks(steps[0])

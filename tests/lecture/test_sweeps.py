@@ -163,6 +163,11 @@ def test_a_bad_sweep_is_refused_before_anything_is_traced(scene, vary, complaint
         rt.sweep(scene, vary)
 
 
+def test_a_number_of_workers_is_not_an_executor(scene):
+    with pytest.raises(rt.SceneError, match="executor: should be a concurrent"):
+        rt.orbit(scene, executor=2)
+
+
 def test_a_movie_that_fails_halfway_leaves_the_old_file(sky, tmp_path, monkeypatch):
     def pictures(self, progress):
         yield np.zeros((121, 161, 3), np.uint8)

@@ -80,8 +80,10 @@ def check(
         raise SceneError(unknown("kind of function", kind, SUBJECTS))
     if fov_axis not in FOV_AXES:
         raise SceneError(unknown("axis", fov_axis, FOV_AXES), "fov_axis")
-    subject = SUBJECTS[kind](load_conventions(conventions), fov_axis, unit_directions)
+    subject = SUBJECTS[kind](load_conventions(conventions), fov_axis, bool(unit_directions))
     _check_signature(subject, function)
+    if vector is not None:
+        _check_vector(vector)
 
     notes: set[str] = set()
     with np.errstate(all="ignore"):
@@ -117,6 +119,14 @@ def _check_signature(subject: Subject, function: Any) -> None:
         ) from None
 
 
+def _check_vector(vector: Callable[[float, float, float], Any]) -> None:
+    """Or its failure would be blamed on her function."""
+    try:
+        vector(1.0, 2.0, 3.0)
+    except TypeError as error:
+        raise SceneError(f"is called as vector(x, y, z), and says: {error}", "vector") from None
+
+
 @lru_cache(maxsize=32)
 def _trials(subject: Subject) -> list[Trial]:
     """On a borderline, a chosen input accepts either answer; a random one is dropped."""
@@ -148,7 +158,7 @@ def _attempt(
     with redirect_stdout(io.StringIO()) as printed:
         try:
             returned = function(*map(handed, case.arguments))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             told = f"{type(error).__name__}: {error}"
             return Attempt(BROKEN, told, printed.getvalue(), _her_line(error))
     shown = reprlib.repr(returned.tolist() if isinstance(returned, np.generic) else returned)
@@ -165,7 +175,7 @@ def _attempt(
     return Attempt(answer, told, printed.getvalue())
 
 
-def _her_line(error: Exception) -> str:
+def _her_line(error: BaseException) -> str:
     """The innermost line that is not a library's."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [frame for frame in frames if not frame.filename.startswith(LIBRARIES)]

@@ -51,14 +51,15 @@ def diagnose(
     levels: how far from ours a channel may be, out of 255.
     mask: a picture of the same size, black where pixels are not to be judged.
     """
-    levels = whole_number(levels, "levels", 0)
-    max_pixels = None if max_pixels is None else whole_number(max_pixels, "max_pixels", 0)
-    stage = None if upto is None else stage_named(upto)
+    stage, max_pixels, levels = checked_settings(upto, max_pixels, levels)
     given = as_scene(scene)
     rgb, jpeg = read(picture)
     height, width, _ = rgb.shape
     hers = Picture(
-        rgb, read_mask(mask, rgb), np.full((height, width), min(levels, 255), np.int16), jpeg
+        rgb,
+        read_mask(mask, width, height),
+        np.full((height, width), min(levels, 255), np.int16),
+        jpeg,
     )
     right = given.update({"width": width, "height": height, "sampling.samples": 1})
     right = right.replace(tuning=Tuning())
@@ -109,6 +110,16 @@ def diagnose(
         levels=levels,
         upto=stage,
         notes=tuple(notes),
+    )
+
+
+def checked_settings(
+    upto: str | None, max_pixels: int | None, levels: int
+) -> tuple[str | None, int | None, int]:
+    return (
+        None if upto is None else stage_named(upto),
+        None if max_pixels is None else whole_number(max_pixels, "max_pixels", 0),
+        whole_number(levels, "levels", 0),
     )
 
 

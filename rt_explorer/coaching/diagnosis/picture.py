@@ -106,9 +106,8 @@ def _from_array(given: Any) -> Bytes:
     return np.ascontiguousarray(array, np.uint8)
 
 
-def read_mask(given: PictureLike | None, rgb: Bytes) -> Mask:
+def read_mask(given: PictureLike | None, width: int, height: int) -> Mask:
     """White is judged, and black is not."""
-    height, width, _ = rgb.shape
     if given is None:
         return np.ones((height, width), bool)
     mask = read(given)[0].max(axis=2)

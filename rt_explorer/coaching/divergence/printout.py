@@ -23,8 +23,8 @@ from rt_explorer.formats.reading import LineError, read_text, reading
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 
-# A file, its text, or a record for each ray.
-RaysLike = FilePath | Mapping[str, Any] | Iterable[Mapping[str, Any]]
+# A file, its text or its bytes, or a record for each ray.
+RaysLike = FilePath | bytes | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 Record = tuple[int, list[tuple[str, Any]]]
 
 MOST_RAYS = 2_000
@@ -55,7 +55,9 @@ class Printout:
 
 def read_printout(given: RaysLike, pixel: tuple[int, int]) -> Printout:
     """The rays of one pixel. Where they say which pixel they belong to, others are left out."""
-    if isinstance(given, str) and ("\n" in given or given.lstrip().startswith(("{", "[{"))):
+    if isinstance(given, bytes):  # What a pipe gives.
+        return _printout(_records(given.decode("utf-8-sig", errors="replace")), pixel)
+    if isinstance(given, str) and re.search(r"\n|^\s*(\[?\{|$)", given):
         return _printout(_records(given.removeprefix("\ufeff")), pixel)
     if isinstance(given, str | PathLike):
         with reading(file := user_path(given)):

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from rt_explorer.files import FilePath, user_path
-from rt_explorer.formats.loading import SCENE_SUFFIXES, SceneLike, as_scene
+from rt_explorer.formats.loading import SCENE_SUFFIXES, SceneLike, as_scene, shipped_scenes
 from rt_explorer.formats.meshes import MESH_READERS
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
@@ -15,8 +15,16 @@ from rt_explorer.scene.scene import Scene
 # Where a student hands in several, the first of these is judged: JPEG loses the most.
 SUFFIXES = ".png", ".ppm", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".gif", ".jpg", ".jpeg"
 
-# A folder, a list of files or shipped names, or scenes by the names of their pictures.
+# A folder, a file or a shipped name; a list of those; or scenes by the names of their pictures.
 ScenesLike = FilePath | Iterable[FilePath] | Mapping[str, SceneLike]
+
+
+class Assignment(dict[str, Scene]):
+    """Scenes, by the names of their pictures."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        self.paths = paths
+        """Where they were read from. That may be beside the students' folders, and is not one."""
 
 
 class Submission(NamedTuple):
@@ -38,35 +46,42 @@ def _listed(folder: Path) -> list[Path]:
     return sorted(shown, key=lambda each: (each.name.casefold(), each.name))
 
 
-def read_scenes(given: ScenesLike) -> dict[str, Scene]:
-    """Meshes in a folder are taken for parts of its scenes."""
-    if isinstance(given, str | os.PathLike):
-        suffixes = {*SCENE_SUFFIXES} - {*MESH_READERS}
-        path = user_path(given)
-        files = [path] if path.is_file() else _listed(path)
-        if not (files := [each for each in files if each.suffix.lower() in suffixes]):
-            raise SceneError(
-                f"has no scene: no file ends in {', '.join(sorted(suffixes))}", str(given)
-            )
-        given = files
-    if not isinstance(given, Iterable):
-        raise SceneError(f"expected a folder, files or a dict of scenes, not {given!r:.60}")
-    named = given.items() if isinstance(given, Mapping) else [(user_path(f).stem, f) for f in given]
-    scenes: dict[str, Scene] = {}
+def read_scenes(given: ScenesLike) -> Assignment:
+    if isinstance(given, Assignment):
+        return given
+    if isinstance(given, Scene):
+        raise SceneError('give the scene the name of its pictures, as in {"scene1": scene}')
+    if isinstance(given, Mapping):
+        paths, named = [], list(given.items())
+    else:
+        listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        paths = [user_path(each) for each in listed]
+        named = [(file.stem, file) for path in paths for file in _scene_files(path)]
+    scenes = Assignment(paths)
     for name, scene in named:
-        if name.casefold() in map(str.casefold, scenes):
+        if str(name).casefold() in map(str.casefold, scenes):
             raise SceneError(f'two scenes are called "{name}", so a picture could be of either')
-        scenes[name] = as_scene(scene)
+        scenes[str(name)] = as_scene(scene)
     if not scenes:
         raise SceneError("there are no scenes to grade")
     return scenes
 
 
+def _scene_files(path: Path) -> list[Path]:
+    """Meshes in a folder are taken for parts of its scenes."""
+    if not path.is_dir() and (path.suffix or str(path).lower() in shipped_scenes()):
+        return [path]
+    suffixes = {*SCENE_SUFFIXES} - {*MESH_READERS}
+    if not (files := [each for each in _listed(path) if each.suffix.lower() in suffixes]):
+        raise SceneError(f"has no scene: no file ends in {', '.join(sorted(suffixes))}", str(path))
+    return files
+
+
 def find_submissions(
-    folder: Path, scenes: Mapping[str, Scene], apart: list[Path]
+    folder: Path, scenes: Assignment, reports: Path
 ) -> tuple[list[Submission], list[str]]:
     """One for each student and scene; and the names of files that are in no student's folder."""
-    ours = {each.resolve() for each in apart}
+    ours = {each.resolve() for each in (reports, *scenes.paths)}
     entries = [each for each in _listed(folder) if each.resolve() not in ours]
     if not (students := [each for each in entries if each.is_dir()]):
         raise SceneError("should hold a folder for each student, and has none", str(folder))
@@ -99,8 +114,7 @@ def _pictures_in(folder: Path) -> dict[str, list[Path]]:
     pictures = defaultdict(list)
     for file in sorted(files, key=lambda f: (len(f.parts), SUFFIXES.index(f.suffix.lower()), f)):
         # scene1.test.png is what a tracer writes that only adds an ending.
-        stem = Path(file.stem.strip().casefold())
-        pictures[stem.stem if stem.suffix in (*SCENE_SUFFIXES, *SUFFIXES) else stem.name].append(
-            file
-        )
+        rest = Path(file.stem.strip().casefold())
+        name = rest.stem if rest.suffix in (*SCENE_SUFFIXES, *SUFFIXES) else rest.name
+        pictures[name].append(file)
     return pictures

@@ -1,7 +1,7 @@
 """Grading a class: what is to be judged, who judges it, and what is kept."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from dataclasses import replace
@@ -9,11 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from tqdm import tqdm
-
-from rt_explorer.coaching.diagnosis.diagnose import diagnose
-from rt_explorer.coaching.diagnosis.picture import PictureLike, read, read_mask
+from rt_explorer.coaching.diagnosis.diagnose import checked_settings
+from rt_explorer.coaching.diagnosis.picture import Bytes, PictureLike, read, read_mask
+from rt_explorer.coaching.executors import check_executor
 from rt_explorer.coaching.grading.grades import Grades, Row
 from rt_explorer.coaching.grading.judging import Judgment, Standard, digest, judge
 from rt_explorer.coaching.grading.ledger import Ledger
@@ -24,9 +22,9 @@ from rt_explorer.coaching.grading.roster import (
     find_submissions,
     read_scenes,
 )
-from rt_explorer.coaching.stages import stage_named
 from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.reading import inside
+from rt_explorer.progress import progress_bar
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
@@ -59,15 +57,18 @@ def grade(
     Run it again to resume: only a picture, scene or setting that has changed is judged anew.
     """
     named, students, folder = read_scenes(scenes), user_path(students), user_path(output)
-    settings = _checked(named, max_pixels, levels, mask, upto)
-    if folder.resolve() == students.resolve():
+    upto, max_pixels, levels = checked_settings(upto, max_pixels, levels)
+    mask_pixels = None if mask is None else read(mask)[0]
+    settings = {"upto": upto, "max_pixels": max_pixels, "levels": levels, "mask": mask_pixels}
+    _check_scenes(named, mask_pixels)
+    check_executor(executor)
+    if folder.is_file() or folder.resolve() == students.resolve():
         raise SceneError("the reports need a folder of their own", str(folder))
-    ours = [folder, *([user_path(scenes)] if isinstance(scenes, str | PathLike) else [])]
-    submissions, left_out = find_submissions(students, named, ours)
+    submissions, left_out = find_submissions(students, named, folder)
     standards = {name: Standard.of(scene, settings) for name, scene in named.items()}
 
-    with tqdm(total=len(submissions), unit="picture", leave=False, disable=not progress) as bar:
-        marking = _Marking(Ledger(folder / ".judged"), bar)
+    with progress_bar(len(submissions), progress) as advance_to:
+        marking = _Marking(Ledger(folder / ".judged"), advance_to)
         # A scene at a time, so that each is packed for the tracer once.
         in_order = sorted(submissions, key=lambda each: each.scene)
         with closing(_judgments(marking.tasks(in_order, standards), executor)) as judgments:
@@ -80,21 +81,13 @@ def grade(
     return grades
 
 
-def _checked(
-    scenes: Mapping[str, Scene], max_pixels: int | None, levels: int, mask: Any, upto: str | None
-) -> dict[str, Any]:
-    """Settings that no picture could be judged by stop the run before it starts."""
-    settings: dict[str, Any] = {"max_pixels": max_pixels, "levels": levels}
-    diagnose(Scene(), np.zeros((1, 1, 3), np.uint8), **settings)
-    pixels = None if mask is None else read(mask)[0]
+def _check_scenes(scenes: Mapping[str, Scene], mask: Bytes | None) -> None:
+    """A scene that no picture could be judged by stops the run before it starts."""
     for name, scene in scenes.items():
         with inside(name):
-            read_mask(pixels, np.empty((scene.height, scene.width, 3), np.uint8))
+            read_mask(mask, scene.width, scene.height)
             if any(material.shader for material in scene.materials.values()):
-                raise SceneError(
-                    "a scene with a shader cannot be graded: its code may change unseen"
-                )
-    return settings | {"mask": pixels, "upto": None if upto is None else stage_named(upto)}
+                raise SceneError("cannot be graded: its shader's code may change unseen")
 
 
 def _in_words(scenes: Mapping[str, Scene], settings: dict[str, Any], mask: Any) -> dict[str, str]:
@@ -136,8 +129,9 @@ def _judgments(
 class _Marking:
     """Keeps judgments in memory without their pictures, which stay in the ledger."""
 
-    def __init__(self, ledger: Ledger, bar: Any) -> None:
-        self.ledger, self.bar, self.judged = ledger, bar, 0
+    def __init__(self, ledger: Ledger, advance_to: Callable[[float], None]) -> None:
+        self.ledger, self.advance_to = ledger, advance_to
+        self.judged = self._done = 0
         self._keys: dict[tuple[str, str], str] = {}
         self._known: dict[str, Judgment] = {}
         self._waiting: dict[str, int] = defaultdict(int)
@@ -156,7 +150,7 @@ class _Marking:
                     self._known[key] = replace(before, html="")
             self._keys[each.student, each.scene] = key
             if key in self._known:
-                self.bar.update()
+                self._advance(1)
             elif isinstance(picture, bytes):
                 self._waiting[key] += 1
                 if self._waiting[key] == 1:
@@ -167,7 +161,11 @@ class _Marking:
             self.ledger.put(key, judgment)
         self._known[key] = replace(judgment, html="")
         self.judged += 1
-        self.bar.update(self._waiting.pop(key))
+        self._advance(self._waiting.pop(key))
+
+    def _advance(self, pictures: int) -> None:
+        self._done += pictures
+        self.advance_to(self._done)
 
     def row(self, submission: Submission) -> Row:
         student, scene, folder, files = submission

@@ -1,0 +1,20 @@
+"""What any command may have to say on stderr."""
+
+import sys
+
+BAD_INPUT = 2
+
+
+def complain(message: object) -> None:
+    """A message may quote a file, whose control characters must not reach the terminal."""
+    shown = (c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(message))
+    print("".join(shown), file=sys.stderr)
+
+
+def load_tracer() -> None:
+    """The first run compiles for a while, and says so."""
+    from rt_explorer.rendering.render import tracer_is_cached, warm_up
+
+    if not tracer_is_cached():
+        print("Compiling the tracer for this machine. This happens only once.", file=sys.stderr)
+    warm_up()
