@@ -5,6 +5,7 @@ from typing import Any
 
 import mapbox_earcut
 import numpy as np
+from numpy.typing import NDArray
 
 from rt_explorer.formats.statements import Integers
 from rt_explorer.scene.fields import Array
@@ -14,7 +15,7 @@ from rt_explorer.scene.shapes import frame_around
 # A fan over more corners than this is mostly slivers, whose boxes overlap and slow every ray.
 LARGEST_FAN = 8
 # Flips only improve shapes, so stopping is safe. This keeps a huge polygon from taking n² steps.
-FLIP_TESTS_A_CORNER = 100
+FLIP_TESTS_A_CORNER, MOST_FLIP_TESTS = 100, 500_000
 # Corners on one circle tie. Rounding must not flip their diagonal back and forth.
 TIE = 1e-9
 
@@ -37,11 +38,15 @@ def triangulate(points: Array, corners: Integers, sizes: Integers) -> tuple[Inte
         blades = np.cross(spokes[:, 1:-1], spokes[:, 2:])
         normals = blades.sum(axis=1)
         # A fan covers its polygon exactly when none of its blades is folded back.
-        fans = (np.einsum("pbi,pi->pb", blades, normals) >= 0).all(axis=1) & (size <= LARGEST_FAN)
-        fan = [(0, corner, corner + 1) for corner in range(1, size - 1)]
-        triangles.append(places[fans][:, fan].reshape(-1, 3))
-        owners.append(np.repeat(polygons[fans], size - 2))
-        for each in np.flatnonzero(~fans):
+        simple = (np.einsum("pbi,pi->pb", blades, normals) >= 0).all(axis=1)
+        if size <= LARGEST_FAN:
+            pattern = np.array([(0, corner, corner + 1) for corner in range(1, size - 1)])
+        else:
+            pattern = _by_halving(size)
+            simple &= _turn_one_way(spokes, normals)
+        triangles.append(places[simple][:, pattern].reshape(-1, 3))
+        owners.append(np.repeat(polygons[simple], size - 2))
+        for each in np.flatnonzero(~simple):
             cut = _cut(_flattened(spokes[each], normals[each]))
             cut = _with_hidden_corners(cut, spokes[each], normals[each])
             triangles.append(places[each][cut])
@@ -49,6 +54,22 @@ def triangulate(points: Array, corners: Integers, sizes: Integers) -> tuple[Inte
     all_owners = np.concatenate(owners)
     order = np.argsort(all_owners, kind="stable")
     return np.concatenate(triangles)[order], all_owners[order]
+
+
+def _turn_one_way(outlines: Array, normals: Array) -> NDArray[np.bool_]:
+    edges = np.roll(outlines, -1, axis=1) - outlines
+    turns = np.einsum("pci,pi->pc", np.cross(edges, np.roll(edges, -1, axis=1)), normals)
+    return np.asarray((turns > 0).all(axis=1))
+
+
+def _by_halving(size: int) -> Integers:
+    """A convex polygon's triangles: every other corner is cut off, again and again."""
+    ring, ears = np.arange(size), []
+    while len(ring) >= 3:
+        tips = np.arange(1, len(ring), 2)
+        ears.append(ring.take(tips[:, None] + (-1, 0, 1), mode="wrap"))
+        ring = ring[::2]
+    return np.concatenate(ears)
 
 
 def _flattened(outline: Array, normal: Array) -> Array:
@@ -94,7 +115,7 @@ def _corner(tip: complex, first: complex, second: complex) -> complex:
 def _flip_to_delaunay(points: list[complex], across: dict[Any, int]) -> None:
     """Lawson: flip any inner edge whose two opposite angles sum to more than 180°."""
     suspects = [(a, b) for a, b in across if a < b and (b, a) in across]
-    for _ in range(FLIP_TESTS_A_CORNER * len(points)):
+    for _ in range(min(FLIP_TESTS_A_CORNER * len(points), MOST_FLIP_TESTS)):
         if not suspects:
             return
         a, b = suspects.pop()
