@@ -1,6 +1,5 @@
 """The JSON scenes of the University of Toronto's computer graphics course."""
 
-import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,9 +27,6 @@ Schema = TypeVar("Schema", bound=Value)
 # The course's program fixes what its files do not say.
 BLANK = Scene(width=640, height=360, max_depth=10, conventions=PRESETS["toronto"])
 AMBIENT_LIGHT = 0.1
-# Files write 16/9 as 1.7777777778. In the course's float64, that last digit decides which wall a
-# ray aimed at a room's corner meets. So that it decides ours, it is enlarged to at least this.
-FELT_IN_FLOAT32 = 2.0**-22
 
 
 class _Camera(Value):
@@ -107,15 +103,12 @@ def _type(entry: Entry, *types: str) -> str:
 
 
 def _camera(given: _Camera) -> Camera:
-    pixel_aspect = given.height * BLANK.width / (given.width * BLANK.height)
-    if 0 < abs(pixel_aspect - 1) < FELT_IN_FLOAT32:
-        pixel_aspect = 1 + math.copysign(FELT_IN_FLOAT32, pixel_aspect - 1)
     return Camera(
         position=given.eye,
         look_at=triple(np.add(given.eye, given.look)),
         up=given.up,
         focal_length=given.focal_length / given.width,
-        pixel_aspect=pixel_aspect,
+        pixel_aspect=given.height * BLANK.width / (given.width * BLANK.height),
     )
 
 
