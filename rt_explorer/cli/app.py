@@ -91,6 +91,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
+        warnings.filterwarnings("ignore", ".*decompression bomb")  # Our own limit is lower.
         try:
             app(words, prog_name="rt-explorer")
         except (SceneError, OSError) as error:

@@ -1,7 +1,6 @@
 """A scene around a bare mesh file: a camera that sees all of it, and lights."""
 
 import math
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from rt_explorer.formats.mesh_arrays import blended
 from rt_explorer.formats.meshes import mesh_object, read_mesh_file
 from rt_explorer.formats.obj import OnlyLines
 from rt_explorer.scene.camera import Camera
-from rt_explorer.scene.errors import SceneWarning
+from rt_explorer.scene.errors import warn
 from rt_explorer.scene.fields import Array, triple, unit
 from rt_explorer.scene.groups import Objects
 from rt_explorer.scene.lights import DirectionalLight, PointLight
@@ -40,7 +39,7 @@ def read_mesh_scene(path: Path) -> Scene:
     try:
         file = read_mesh_file(path)
     except OnlyLines as error:
-        warnings.warn(f"{path}: {error}", SceneWarning, stacklevel=2)
+        warn(f"{path}: {error}")
         return Scene(title=path.stem, background=BACKDROP)
     mesh = file.whole
     fields: dict[str, Any] = {"name": path.stem}

@@ -1,7 +1,6 @@
 """The material libraries of OBJ files."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 
 from rt_explorer.formats.reading import LineError, file_beside, read_text, reading
 from rt_explorer.formats.statements import numbers, runs, text_of
-from rt_explorer.scene.errors import SceneError, SceneWarning
+from rt_explorer.scene.errors import SceneError, warn
 from rt_explorer.scene.fields import triple
 from rt_explorer.scene.materials import DEFAULT_MATERIAL, Material
 from rt_explorer.scene.textures import ImageTexture
@@ -37,8 +36,7 @@ def read_materials(mesh: Path, libraries: tuple[str, ...], names: list[str]) -> 
     undefined = [f'"{name}"' for name in names if name not in found]
     if absent := ", ".join(dict.fromkeys(missing or undefined)):
         what = absent if missing else f"a definition of {absent}"
-        message = f"{mesh}: cannot find {what}; using a default instead"
-        warnings.warn(message, SceneWarning, stacklevel=2)
+        warn(f"{mesh}: cannot find {what}; using a default instead")
     return {name: found.get(name, DEFAULT_MATERIAL) for name in names}
 
 

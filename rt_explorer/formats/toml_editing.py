@@ -1,6 +1,5 @@
 """Saving over a hand-written file: only what changed is rewritten, and no comment is lost."""
 
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -19,7 +18,7 @@ from rt_explorer.formats.toml_layout import LISTS, has_heading, scene_text, valu
 from rt_explorer.formats.toml_reader import scene_from_data
 from rt_explorer.scene.camera import Camera
 from rt_explorer.scene.conventions import Conventions
-from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.errors import SceneError, collecting_warnings
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import MESH_ARRAYS
 from rt_explorer.scene.value import Value, same
@@ -33,8 +32,8 @@ def edited(text: str, scene: Scene, folder: Path) -> str:
     comments = comments_in(text)
     result = None
     if comments or len(text) <= LONGEST_BY_HAND:
-        with suppress(SceneError, TOMLKitError, RecursionError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Whatever the old file lacks is no news now.
+        # Whatever the old file lacks is no news now.
+        with suppress(SceneError, TOMLKitError, RecursionError), collecting_warnings():
             result = _edited_in_place(text, scene, folder)
     return with_comments(result or scene_text(scene_to_data(scene, folder)), comments)
 

@@ -1,13 +1,11 @@
 """Saving a scene in our own format."""
 
-import warnings
-
 from rt_explorer.files import FilePath, output_path, user_path
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import scene_to_data
 from rt_explorer.formats.toml_editing import edited
 from rt_explorer.formats.toml_layout import scene_text
-from rt_explorer.scene.errors import SceneError, SceneWarning
+from rt_explorer.scene.errors import SceneError, warn
 from rt_explorer.scene.tuning import Tuning
 from rt_explorer.writing import write_text
 
@@ -24,8 +22,7 @@ def save(scene: SceneLike, path: FilePath) -> None:
     target = output_path(path, [".toml"])
     scene = as_scene(scene)
     if scene.tuning != Tuning():
-        message = f"{path}: a file cannot hold all of this scene's mistakes; save the right scene"
-        warnings.warn(message, SceneWarning, stacklevel=2)
+        warn(f"{path}: a file cannot hold all of this scene's mistakes; save the right scene")
     if target.is_file():
         old = target.read_text(encoding="utf-8-sig", errors="replace")
         text = edited(old, scene, target.parent)

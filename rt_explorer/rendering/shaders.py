@@ -4,7 +4,6 @@ import inspect
 import linecache
 import math
 import traceback
-import warnings
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from numbers import Real
@@ -13,7 +12,7 @@ from typing import Any
 
 from rt_explorer.rendering.shader_compiler import CompileError, ShaderCode, hit_from
 from rt_explorer.rendering.stock_shaders import STOCK_SHADERS
-from rt_explorer.scene.errors import SceneError, SceneWarning, unknown
+from rt_explorer.scene.errors import SceneError, unknown, warn
 from rt_explorer.scene.fields import Slider
 from rt_explorer.scene.materials import Shader
 from rt_explorer.scene.parameters import Parameter
@@ -152,11 +151,11 @@ def shader_fields(setting: Shader) -> dict[str, Any]:
     """A material's fields in the tracer's table."""
     if not (function := shader_named(setting.name)):
         notice = unknown("shader", setting.name, _shaders)
-        warnings.warn(f"drawn with Phong's shading: {notice}", SceneWarning, stacklevel=1)
+        warn(f"drawn with Phong's shading: {notice}")
         return {}
     for name in setting.parameters.keys() - function.defaults.keys():
         notice = unknown("parameter", name, function.defaults)
-        warnings.warn(f"shader {setting.name} ignores an {notice}", SceneWarning, stacklevel=1)
+        warn(f"shader {setting.name} ignores an {notice}")
     values = [*function.values_for(setting).values(), *[0] * SHADER_PARAMETERS]
     return {"shader": function.code.address, "shader_parameters": values[:SHADER_PARAMETERS]}
 

@@ -1,7 +1,10 @@
-"""The one error that bad input raises, and the wording that its messages share."""
+"""The one error and the one warning for bad input, and the wording that their messages share."""
 
 import difflib
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Characters. The middle of a path through hundreds of groups tells nobody anything.
 LONGEST_PLACE = 200
@@ -28,6 +31,27 @@ class SceneError(ValueError):
 
 class SceneWarning(UserWarning):
     """Something was missing, and a stand-in took its place."""
+
+
+_collected: ContextVar[list[str]] = ContextVar("collected warnings")
+
+
+def warn(message: str) -> None:
+    if (collected := _collected.get(None)) is None:
+        warnings.warn(message, SceneWarning, stacklevel=2)
+    else:
+        collected.append(message)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Keeps back this thread's alone. `warnings.catch_warnings` would act on every thread."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def unknown(what: str, word: object, choices: Iterable[str]) -> str:

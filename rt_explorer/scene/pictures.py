@@ -1,6 +1,5 @@
 """The pixels of image textures."""
 
-import warnings
 from collections.abc import Hashable
 from pathlib import Path
 from typing import IO, Any
@@ -56,17 +55,14 @@ def _decode(file: IO[bytes]) -> Pixels:
     from PIL import Image, UnidentifiedImageError
 
     try:
-        with (
-            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            Image.open(file, formats=PICTURE_FORMATS) as image,
-        ):
+        with Image.open(file, formats=PICTURE_FORMATS) as image:
             _refuse_huge(*image.size)
             if image.mode.startswith("I"):  # Pillow would clip 16-bit gray, not scale it.
                 return checked_pixels(np.dstack([np.asarray(image) >> 8] * 3).astype(np.uint8))
             return checked_pixels(image.convert("RGB"))
     except UnidentifiedImageError:
         raise SceneError(f"its format is none of {', '.join(PICTURE_FORMATS)}") from None
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise SceneError(
             f"it is past the limit of {limits.PIXELS_A_SIDE:,} pixels a side"
         ) from None

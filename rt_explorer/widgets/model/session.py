@@ -1,7 +1,6 @@
 """The present state, its history, and who is told when it changes."""
 
 import threading
-import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ from rt_explorer.lecture.bookmark_file import BookmarksLike, is_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmarks
 from rt_explorer.rendering.inspection import inspect
 from rt_explorer.rendering.ray_tree import RayTree
-from rt_explorer.scene.errors import SceneError, SceneWarning
+from rt_explorer.scene.errors import SceneError, collecting_warnings
 from rt_explorer.scene.scene import Scene
 from rt_explorer.widgets.model.deck import Deck, own_file
 from rt_explorer.widgets.model.edits import edited
@@ -180,7 +179,6 @@ class Session:
 
 
 def _load(given: SceneLike) -> tuple[Scene, Notice]:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", SceneWarning)
+    with collecting_warnings() as messages:
         scene = as_scene(given)
-    return scene, Notice("\n".join(str(each.message) for each in caught), "warning")
+    return scene, Notice("\n".join(messages), "warning")
