@@ -17,7 +17,7 @@ from rt_explorer.scene.fields import (
     Slider,
     unit,
 )
-from rt_explorer.scene.value import Value
+from rt_explorer.scene.value import Table, Value
 
 # Below this sine between the view and `up`, rounding decides which way is right.
 PARALLEL = 1e-9
@@ -33,6 +33,7 @@ class Camera(Value):
     """A pinhole, or a thin lens if `aperture` is above 0."""
 
     derived = ("field_of_view",)
+    synonyms = Table({"field_of_view": "focal_length"})
 
     position: Point = ORIGIN
     """Where the eye is."""

@@ -26,18 +26,26 @@ class Value(BaseModel):
     type_name: ClassVar[str] = ""
     # Properties that are set like fields, each through a method `with_<name>`.
     derived: ClassVar[tuple[str, ...]] = ()
+    # Those of them that say the same as a field, and that field. Only one of the two may be given.
+    synonyms: ClassVar[Mapping[str, str]] = {}
     # Fields that only say where the content came from, and so do not count in comparisons.
     provenance: ClassVar[tuple[str, ...]] = ()
 
     if not TYPE_CHECKING:  # Type checkers work out each class's signature from its fields.
 
-        def __init__(self, /, **fields):
+        def __init__(self, /, *unnamed, **fields):
             known = type(self).__pydantic_fields__
+            if unnamed:
+                call = f"{type(self).__name__}({', '.join(f'{name}=...' for name in known)})"
+                raise SceneError(f"give each value with its name, as in {call}")
             derived = {}
             if not fields.keys() <= known.keys():
                 derived = {name: fields.pop(name) for name in list(fields) if name not in known}
                 if strangers := [name for name in derived if name not in self.derived]:
                     raise SceneError(unknown("field", strangers[0], [*known, *self.derived]))
+                for name, field in self.synonyms.items():
+                    if name in derived and field in fields:
+                        raise SceneError(f"give {name} or {field}, not both; each sets the other")
             try:
                 super().__init__(**fields)
             except ValidationError as error:
@@ -53,7 +61,10 @@ class Value(BaseModel):
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, validated afresh."""
-        return type(self)(**{**self.__dict__, **changes})
+        fields = dict(self.__dict__)
+        for name in self.synonyms.keys() & changes:
+            del fields[self.synonyms[name]]
+        return type(self)(**fields | changes)
 
     def stated_fields(self) -> dict[str, Any]:
         """The fields that differ from their defaults."""

@@ -99,6 +99,9 @@ def test_a_group_used_many_times_is_given_its_material_names_once():
     [
         (lambda: rt.Camera(look_at=(0, 5, 0)), "the camera looks along its up vector"),
         (lambda: rt.Camera(look_at=(0, 0, 0)), "the camera looks at its own position"),
+        (lambda: rt.Camera(field_of_view=60, focal_length=2), "give field_of_view or focal_length"),
+        (lambda: rt.Camera().replace(field_of_view=60, focal_length=2), "give field_of_view"),
+        (lambda: rt.Sphere((0, 0, -4), 1), "give each value with its name, as in Sphere"),
         (lambda: rt.Camera(field_of_view=180), "a field of view lies between"),
         (lambda: rt.Camera(field_of_view="wide"), "field_of_view: should be a number"),
         (lambda: rt.Sphere(centre=(0, 0, 0)), 'unknown field "centre"; did you mean "center"?'),
