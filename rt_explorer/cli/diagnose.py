@@ -36,7 +36,7 @@ def diagnose(
     stage = None if upto is None else stage_named(upto)
     mask_pixels = None if mask is None else read(mask)[0]
     html = html and output_path(html, [".html", ".htm"])
-    load_tracer()
+    load_tracer(scene)
 
     from rt_explorer.coaching.diagnosis.diagnose import diagnose as diagnose_picture
     from rt_explorer.figures.markup import fill, write_page

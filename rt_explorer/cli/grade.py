@@ -54,7 +54,7 @@ def grade(
     for name, scene in named.items():
         with inside(name):
             named[name] = open_scene(scene, settings, conventions, size=size)
-    load_tracer()
+    load_tracer(*named.values())
     count = workers or min(thread_count(None), MOST_WORKERS)
     ignoring_interrupts = signal.signal, (signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(count, get_context("spawn"), *ignoring_interrupts) as pool:

@@ -28,6 +28,6 @@ def handout(
 
     bookmarks = open_bookmarks(source, settings, conventions, shaders, size)
     target = output or Path(f"{Path(source).stem}.html")
-    load_tracer()
+    load_tracer(*(each.scene for each in bookmarks))
     write_handout(bookmarks, target)
     print(f"{target}: {target.stat().st_size / 1e6:.2f} MB")

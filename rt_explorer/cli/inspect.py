@@ -26,7 +26,7 @@ def inspect(
     """Print the tree of rays behind one pixel."""
     scene = open_scene(source, settings, conventions, size=size, samples=samples, shaders=shaders)
     scene = as_a_student(scene, mistakes, stage)
-    load_tracer()
+    load_tracer(scene)
 
     from rt_explorer.rendering.inspection import inspect as inspect_pixel
 

@@ -22,7 +22,7 @@ def present(
 ) -> None:
     """Show bookmarks as slides, through Voila. PageDown and PageUp step through them."""
     bookmarks = open_bookmarks(source, settings, conventions, shaders, size)
-    load_tracer()
+    load_tracer(*(each.scene for each in bookmarks))
 
     from rt_explorer.cli.voila_server import serve
 

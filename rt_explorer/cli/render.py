@@ -67,7 +67,7 @@ def _draw_picture(scene: "Scene", target: Path, threads: int | None) -> None:
     from rt_explorer.rendering.frame import PICTURE_SUFFIXES
 
     target = output_path(target, PICTURE_SUFFIXES)
-    load_tracer()
+    load_tracer(scene)
     with progress_bar() as progress:
         from rt_explorer.rendering.render import render as render_frame
 
@@ -83,7 +83,7 @@ def _draw_view(scene: "Scene", name: str, target: Path, threads: int | None) -> 
 
     parse_view(scene, name)
     target = output_path(target, VIEW_SUFFIXES)
-    load_tracer()
+    load_tracer(scene)
     with progress_bar() as progress:
         drawn = view(scene, name, threads=threads, progress=progress)
     drawn.save(target)

@@ -44,7 +44,7 @@ def divergence(
     """Name where your rays for one pixel first depart from ours."""
     scene = open_scene(source, settings, conventions, size=size, shaders=shaders)
     given = sys.stdin.buffer.read() if rays == Path("-") else rays
-    load_tracer()
+    load_tracer(scene)
 
     from rt_explorer.coaching.divergence.finding import first_divergence
 

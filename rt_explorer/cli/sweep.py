@@ -61,7 +61,7 @@ def sweep(
     if len(axes) not in (1, 2) or len(dict(axes)) < len(axes):
         raise SceneError("vary one or two different things, with --vary or --orbit")
     swept = sweeps.sweep(scene, dict(axes), view=view, mistakes=mistakes or (), upto=stage)
-    load_tracer()
+    load_tracer(scene)
     swept.save(output, fps=fps, columns=columns, labels=labels)
     print(f"{output}: {counted(len(swept), 'picture')}")
 

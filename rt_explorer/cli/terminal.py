@@ -1,6 +1,10 @@
 """What any command may have to say on stderr."""
 
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rt_explorer.scene.scene import Scene
 
 BAD_INPUT = 2
 
@@ -11,10 +15,13 @@ def complain(message: object) -> None:
     print("".join(shown), file=sys.stderr)
 
 
-def load_tracer() -> None:
-    """The first run compiles for a while, and says so."""
+def load_tracer(*scenes: "Scene") -> None:
+    """The first run compiles for a while, and says so. Scenes past a limit are refused before."""
     from rt_explorer.rendering.render import tracer_is_cached, warm_up
+    from rt_explorer.rendering.stage import stage_of
 
     if not tracer_is_cached():
+        for scene in scenes:
+            stage_of(scene)
         print("Compiling the tracer for this machine. This happens only once.", file=sys.stderr)
     warm_up()

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.rendering.appearance import TextureShelf, texel_values
-from rt_explorer.rendering.tessellation import Patch, fewest_triangles, tessellate
+from rt_explorer.rendering.tessellation import Patch, tessellate, triangle_count
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.fields import ORIGIN, Array
+from rt_explorer.scene.fields import ORIGIN, Array, Triple, triple
 from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.materials import Displacement
 from rt_explorer.scene.mesh_math import face_normals, row_numbers, sums_by_corner, unit_rows
@@ -53,8 +53,6 @@ def displaced(scene: Scene) -> Sequence[Placed]:
         make = _remembered_mesh if sizes[number] <= LARGEST_REMEMBERED else _mesh
         with _blaming(each):
             mesh = make(_anywhere(each.shape), tuple(to_world[:3, :3].flat), reliefs[each.material])
-            total += mesh.shape_count - sizes[number]
-            limits.refuse_past(limits.SHAPES, total, "shapes")
         placed[number] = each._replace(shape=mesh, steps_matrix=to_world)
     return placed
 
@@ -77,7 +75,12 @@ def _size_of(placed: Placed, relief: Displacement) -> int:
     if not (1 / limits.MAGNITUDE < stretch.min() <= stretch.max() < limits.MAGNITUDE):
         raise SceneError(f"its size is past the limit of a factor of {limits.MAGNITUDE:g}")
     limits.refuse_past(limits.SHAPES, relief.detail, "steps of detail")
-    return fewest_triangles(placed.shape, stretch, relief.detail)
+    return _count(_anywhere(placed.shape), triple(stretch), relief.detail)
+
+
+@lru_cache(maxsize=8)
+def _count(shape: Shape, stretch: Triple, detail: int) -> int:
+    return triangle_count(shape, np.array(stretch), detail)
 
 
 def _anywhere(shape: Shape) -> Shape:

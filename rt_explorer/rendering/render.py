@@ -15,6 +15,7 @@ from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.rendering.bvh import refit_bvh
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.packing import Packed, pack_rules
+from rt_explorer.rendering.stage import stage_of
 from rt_explorer.rendering.surroundings import pack
 from rt_explorer.rendering.workers import (
     Canvas,
@@ -156,6 +157,8 @@ def in_channel_order(scene: Scene, colors: NDArray[Any]) -> NDArray[Any]:
 
 def prepared(scene: Scene, draft: bool = False) -> Packed:
     """The scene packed, and the tracer ready for it. A draft may have a looser accelerator."""
+    if not warm_up.cache_info().currsize:
+        stage_of(scene)  # What is past a limit is refused now, and not after a compile.
     warm_up()
     return pack(scene, draft)
 

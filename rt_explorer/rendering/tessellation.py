@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rt_explorer.formats.mesh_arrays import distinct
 from rt_explorer.rendering.triangles import shading_normals
 from rt_explorer.scene import limits
 from rt_explorer.scene.fields import Array
@@ -17,6 +18,8 @@ from rt_explorer.scene.shapes import Box, Ellipsoid, Mesh, Sphere, Superellipsoi
 
 Faces = NDArray[Any]
 FEWEST_STEPS = 4
+# Triangles whose edges agree to so many digits differ only by rounding.
+CONGRUENT_DECIMALS = 9
 
 
 class Patch(NamedTuple):
@@ -26,17 +29,21 @@ class Patch(NamedTuple):
     faces: Faces
 
 
-def fewest_triangles(shape: Any, stretch: Array, detail: int) -> int:
-    """At least so many will be made. `stretch` is how long each unit axis is in the world."""
+def triangle_count(shape: Any, stretch: Array, detail: int) -> int:
+    """How many `tessellate` makes; past the limit, at least how many. `stretch` is how long each
+    unit axis is in the world."""
     if isinstance(shape, Sphere | Ellipsoid):
         return 2 * math.prod(_globe_steps(stretch, detail))
     if isinstance(shape, Tube):
         around, up, outward = _tube_steps(shape, stretch, detail)
         return 2 * around * (up + sum(outward))
     coarse = _coarse(shape)
-    area = np.linalg.norm(face_normals(coarse.points * stretch, coarse.faces), axis=1).sum() / 2
-    largest = math.sqrt(3) / 4 * _longest_edge(coarse, stretch, detail) ** 2
-    return max(int(area / largest) if area else 0, len(coarse.faces))
+    longest, points = _longest_edge(coarse, stretch, detail), coarse.points * stretch
+    area = np.linalg.norm(face_normals(points, coarse.faces), axis=1).sum() / 2
+    fewest = int(area / (math.sqrt(3) / 4 * longest**2)) if area else 0
+    if fewest > limits.SHAPES:
+        return fewest
+    return _count_of_pieces(_squared_edges(points, coarse.faces), longest)
 
 
 def tessellate(shape: Any, stretch: Array, detail: int) -> Patch:
@@ -153,17 +160,36 @@ def _longest_edge(patch: Patch, stretch: Array, detail: int) -> float:
     return float(1.42 * (np.ptp(patch.points, axis=0) * stretch).max() / detail)
 
 
+def _squared_edges(points: Array, faces: Faces) -> Array:
+    corners = points[faces]
+    return np.asarray(np.square(corners - np.roll(corners, -1, axis=1)).sum(axis=2))
+
+
+def _count_of_pieces(squared_edges: Array, longest: float) -> int:
+    """What `_subdivided` would make. Halving gives few different triangles, however many pieces,
+    so it is enough to follow one of each and count its copies."""
+    count = len(squared_edges)
+    copies: NDArray[Any] = np.ones(count)
+    while count <= limits.SHAPES and (is_long := squared_edges.max(axis=1) > longest**2).any():
+        edges = np.sort(squared_edges[is_long])
+        firsts, kinds = distinct(np.log(edges + edges[:, 2:]).round(CONGRUENT_DECIMALS))
+        a, b, c = edges[firsts].T
+        median = (a + b) / 2 - c / 4  # Apollonius
+        squared_edges = np.column_stack([a, median, c / 4, b, median, c / 4]).reshape(-1, 3)
+        halved = np.bincount(kinds, copies[is_long])
+        copies, count = halved.repeat(2), count + int(halved.sum())
+    return count
+
+
 def _subdivided(patch: Patch, stretch: Array, longest: float) -> Patch:
     """Halves each triangle's longest edge until none is too long. Whether an edge is halved depends
     on that edge alone, so neighbors always agree."""
     rows, faces = np.hstack(patch[:3]), patch.faces.astype(np.int64)
     finished: list[Faces] = []
     while len(faces):
-        corners = (rows[:, :3] * stretch)[faces]
-        lengths = np.square(corners - np.roll(corners, -1, axis=1)).sum(axis=2)
+        lengths = _squared_edges(rows[:, :3] * stretch, faces)
         is_long = lengths.max(axis=1) > longest**2
         finished.append(faces[~is_long])
-        limits.refuse_past(limits.SHAPES, sum(map(len, finished)) + 2 * is_long.sum(), "shapes")
         turned = (lengths[is_long].argmax(axis=1)[:, None] + np.arange(3)) % 3
         a, b, c = np.take_along_axis(faces[is_long], turned, axis=1).T
         edges, which = np.unique(

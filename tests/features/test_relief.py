@@ -6,6 +6,7 @@ import pytest
 
 import rt_explorer as rt
 from rt_explorer.rendering.stage import stage_of
+from rt_explorer.rendering.tessellation import tessellate, triangle_count
 from tests.features.looking import glowing, hit_points, ray
 from tests.oracle.random_scenes import OCTAHEDRON, OCTAHEDRON_FACES
 
@@ -104,6 +105,12 @@ def test_changing_the_height_changes_the_geometry():
 def test_too_much_detail_is_refused(shape, detail):
     with pytest.raises(rt.SceneError, match=r"displacement.*limit of 10,000,000"):
         rt.render(viewed(raised(shape, WHITE, 0.1, detail)))
+
+
+@each_solid
+def test_triangles_are_counted_exactly_before_they_are_made(shape):
+    stretch = np.array([0.4, 1.0, 1.7])
+    assert triangle_count(shape, stretch, 37) == len(tessellate(shape, stretch, 37).faces)
 
 
 def test_a_plane_cannot_be_displaced():

@@ -4,11 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
-import rt_explorer
+import rt_explorer as rt
 
 # Compiles only the smallest entry point, from a copy of the package that the test may edit.
 PROGRAM = """
@@ -23,7 +24,7 @@ COMPILED, LOADED = ["1.0", "0"], ["1.0", "1"]
 
 @pytest.fixture
 def install(tmp_path):
-    package = Path(rt_explorer.__file__).parent
+    package = Path(rt.__file__).parent
     shutil.copytree(package, tmp_path / "rt_explorer", ignore=shutil.ignore_patterns("__pycache__"))
     return tmp_path
 
@@ -57,6 +58,47 @@ def test_a_cache_survives_a_race_damage_and_an_upgrade(install):
     with (install / "rt_explorer/tracer/slabs.py").open("a") as another_file:
         another_file.write("# A new release.\n")
     assert result(start(install)) == COMPILED
+
+
+def test_only_our_own_long_unused_folders_are_removed(install):
+    def folder(name, file, days_unused):
+        (place := install / "cache" / name).mkdir(parents=True)
+        (place / file).touch()
+        os.utime(place, (time.time() - days_unused * 24 * 3600,) * 2)
+        return place
+
+    abandoned = folder("a" * 24, "trace_tiles-0123abcd", 400)
+    kept = [
+        folder("b" * 24, "trace_tiles-0123abcd", 20),
+        folder("c" * 24, "thesis.tex", 400),
+        folder("notes", "trace_tiles-0123abcd", 400),
+    ]
+    assert result(start(install)) == COMPILED
+    assert not abandoned.exists()
+    assert all(any(each.iterdir()) for each in kept)
+
+    [own] = set((install / "cache").iterdir()) - set(kept)
+    os.utime(own, (0, 0))
+    assert result(start(install)) == LOADED
+    assert own.stat().st_mtime > 0, "using a folder did not mark it as used"
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        ("-m", "rt_explorer", "render"),
+        ("-c", "import sys, rt_explorer as rt; rt.render(sys.argv[1])"),
+    ],
+)
+def test_too_much_displacement_is_refused_before_any_compiling(tmp_path, way):
+    relief = rt.Displacement(texture=rt.Noise(), detail=1100)
+    box = rt.Box(material=rt.Material(displacement=relief))
+    rt.save(rt.Scene(objects=[box]), file := tmp_path / "box.toml")
+    environment = {**os.environ, "RT_EXPLORER_CACHE": str(tmp_path / "cache")}
+    command = [sys.executable, *way, file]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert "limit of 10,000,000" in done.stderr
+    assert not (tmp_path / "cache").exists()
 
 
 def test_the_tracer_works_with_nowhere_to_keep_a_cache(install):
