@@ -10,6 +10,7 @@ and 400 balls. Times are the least of three renders at 640 × 480 on one thread,
 import time
 
 import numpy as np
+from common import hills, seconds
 
 import rt_explorer as rt
 
@@ -23,12 +24,9 @@ GLASS = {"diffuse": 0, "transmit": 0.9, "ior": 1.5}
 ESTIMATED = "none", "spheres"
 
 
-def hills(side=224):
-    x, z = (each.ravel() for each in np.meshgrid(*[np.linspace(-10, 10, side + 1)] * 2))
-    corners = np.flatnonzero((x < 10) & (z < 10))[:, None]
-    faces = corners + np.array([0, side + 1, 1, 1, side + 1, side + 2])
-    vertices = np.column_stack([x, 0.1 * np.sin(3 * x) * np.sin(3 * z), z])
-    return rt.Mesh(vertices=vertices, faces=faces.reshape(-1, 3), smooth=True)
+def hilly_floor():
+    vertices, faces = hills(224, reach=10, waves=(3, 3))
+    return rt.Mesh(vertices=vertices, faces=faces, smooth=True)
 
 
 def stage(is_large):
@@ -40,7 +38,7 @@ def stage(is_large):
         camera=rt.Camera(position=(0, 5, 9), look_at=(0, 1, 0)),
         lights=[rt.PointLight(**LAMP)],
         materials={"ball": rt.Material(specular=0.5)},
-        objects=[hills() if is_large else rt.Plane(), *balls],
+        objects=[hilly_floor() if is_large else rt.Plane(), *balls],
     )
 
 
@@ -99,11 +97,7 @@ FEATURES = {
 
 def milliseconds(work):
     """The first time, and the least of three more."""
-    times = []
-    for _ in range(4):
-        start = time.process_time()
-        work()
-        times.append(1000 * (time.process_time() - start))
+    times = [1000 * seconds(work, time.process_time) for _ in range(4)]
     return times[0], min(times[1:])
 
 

@@ -1,6 +1,8 @@
 """Draws the shipped scenes' two textures, and the gallery in docs/gallery.md.
 
-python benchmarks/gallery.py
+    python benchmarks/gallery.py
+
+It writes over the files in scenes/textures/ and docs/gallery/.
 """
 
 import colorsys

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from common import seconds
 
 import rt_explorer as rt
 from rt_explorer.figures.overlay import picture_strokes
@@ -25,9 +26,7 @@ AT_ONCE = "inspect", "tree", "t", "geometry", "sum", "overlay"
 
 
 def milliseconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return 1000 * (time.process_time() - start)
+    return 1000 * seconds(partial(work, *arguments), time.process_time)
 
 
 def png_of(panel, tree):

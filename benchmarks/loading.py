@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from common import hills, write_obj
 
 import rt_explorer as rt
 from rt_explorer.formats.stl import FACET
@@ -27,14 +28,6 @@ PUBLISHED = (
 )
 
 
-def hills(side):
-    """2 · side² triangles."""
-    x, z = np.meshgrid(*[np.linspace(-1, 1, side + 1)] * 2)
-    vertices = np.stack([x, 0.1 * np.sin(9 * x) * np.cos(7 * z), z], axis=-1).reshape(-1, 3)
-    corners = np.arange(len(vertices)).reshape(x.shape)[:-1, :-1].reshape(-1, 1)
-    return vertices, (corners + np.array([0, side + 1, 1, 1, side + 1, side + 2])).reshape(-1, 3)
-
-
 def make_files(folder):
     vertices, faces = hills(224)
     mesh = rt.Mesh(vertices=vertices, faces=faces)
@@ -43,9 +36,7 @@ def make_files(folder):
     rt.save(rt.Scene(objects=spheres), folder / "spheres.toml")
 
     vertices, faces = hills(708)
-    with (folder / "plain.obj").open("w") as file:
-        np.savetxt(file, vertices, "v %.6f %.6f %.6f")
-        np.savetxt(file, faces + 1, "f %d %d %d")
+    write_obj(folder / "plain.obj", vertices, faces)
     with (folder / "uvs-and-normals.obj").open("w") as file:
         np.savetxt(file, vertices, "v %.6f %.6f %.6f")
         np.savetxt(file, vertices[:, ::2], "vt %.6f %.6f")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import rt_explorer as rt
+from tests.pictures import pixels_apart
 from tests.tracer.probing import solids
 
 LOOKS = [
@@ -42,21 +43,20 @@ def square(half):
     return rt.Mesh(vertices=corners, faces=[(0, 1, 2), (0, 2, 3)])
 
 
-def pixels_apart(first, second):
-    apart = np.abs(rt.render(first).rgb.astype(int) - rt.render(second).rgb)
-    return int((apart.max(axis=2) > 1).sum())
+def look_alike(first, second):
+    return pixels_apart(rt.render(first), rt.render(second)) <= GRAZING_PIXELS
 
 
 @pytest.mark.parametrize("scale", [1e-4, 1e5])
 def test_a_scaled_scene_gives_the_same_picture(scale):
-    assert pixels_apart(still_life(scale), still_life()) <= GRAZING_PIXELS
+    assert look_alike(still_life(scale), still_life())
 
 
 @pytest.mark.parametrize(
     "scale, place", [(1, (5000, -5000, 5000)), (1e-4, (5000, 0, 0)), (1, (1e8, 0, 0))]
 )
 def test_a_faraway_scene_gives_the_same_picture(scale, place):
-    assert pixels_apart(still_life(scale, place), still_life()) <= GRAZING_PIXELS
+    assert look_alike(still_life(scale, place), still_life())
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_faraway_scene_gives_the_same_picture(scale, place):
     ids=["mesh", "box", "plane"],
 )
 def test_a_vast_floor_looks_like_any_other(vast, usual):
-    assert pixels_apart(still_life(floor=vast), still_life(floor=usual)) <= GRAZING_PIXELS
+    assert look_alike(still_life(floor=vast), still_life(floor=usual))
 
 
 def test_a_vast_ball_as_a_floor_does_not_shadow_itself():
