@@ -3,8 +3,9 @@
 import ctypes
 import dis
 import re
-from collections.abc import Callable, Mapping
-from types import FunctionType
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from types import CodeType, FunctionType
 from typing import Any
 
 import numba
@@ -52,22 +53,40 @@ class ShaderCode:
 
 
 def hit_from(numbers: NDArray[np.float32]) -> ShaderHit:
-    flat = numbers.tolist()
-    point, normal, view, light, diffuse, specular = (
-        Vector(*flat[start : start + 3]) for start in (0, 3, 8, 11, 14, 17)
+    supply = iter(numbers.tolist())
+
+    def field(kind: Any) -> Any:
+        if kind == types.float64:
+            return next(supply)
+        parts = tuple(islice(supply, len(kind)))
+        return Vector(*parts) if kind == VECTOR else parts
+
+    return ShaderHit(*map(field, HIT))
+
+
+def _aliased(code: CodeType) -> CodeType:
+    """Its names as compiled code knows them, also in the functions and comprehensions within it."""
+    return code.replace(
+        co_names=tuple(ALIASES.get(name, name) for name in code.co_names),
+        co_consts=tuple(_aliased(x) if isinstance(x, CodeType) else x for x in code.co_consts),
     )
-    return ShaderHit(point, normal, (flat[6], flat[7]), view, light, diffuse, specular, flat[20])
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
 
 
 def _jitted(function: Any, done: dict[Any, Any]) -> Any:
     """Plain functions that it calls, from its own notebook or file, are compiled along with it."""
     if function not in done:
         names = {ALIASES.get(name, name): each for name, each in function.__globals__.items()}
-        used = tuple(ALIASES.get(name, name) for name in function.__code__.co_names)
-        code = function.__code__.replace(co_names=used)
+        code = _aliased(function.__code__)
         copy = FunctionType(code, names, None, function.__defaults__, function.__closure__)
         done[function] = numba.njit(copy, boundscheck=True, no_cpython_wrapper=True)
-        for name in used:
+        for name in _names_in(code):
             if getattr(names.get(name), "__globals__", None) is function.__globals__:
                 names[name] = _jitted(names[name], done)
     return done[function]
@@ -121,23 +140,8 @@ def _for_packets(shade: Any, failed_hit: NDArray[np.float32]) -> Any:
             live = builder.bitcast(builder.load(rows[LIVE]), ir.IntType(32))
             with builder.if_then(cgutils.is_not_null(builder, live)):
                 numbers = [builder.load(row) for row in rows[FIRST_OF_HIT:]]
-                supply = (Typed(number, types.float32) for number in numbers)
-                hit = out.build(HIT, lambda kind: out.cast(next(supply), kind))
-                outcome, color = context.call_internal_no_propagate(
-                    builder, shade.fndesc, shade.signature, [hit, *values]
-                )
-                with builder.if_then(builder.not_(outcome.is_ok)):
-                    builder.store(ir.FloatType()(np.nan), rows[0])
-                with builder.if_then(outcome.is_ok):
-                    for row, part in zip(rows, out.leaves(Typed(color, VECTOR)), strict=False):
-                        builder.store(out.cast(part, types.float32), row)
-                total = builder.load(rows[0])
-                for row in rows[1:LIVE]:
-                    total = builder.fadd(total, builder.load(row))
-                # x − x is NaN unless x is finite.
-                with builder.if_then(
-                    builder.fcmp_unordered("uno", builder.fsub(total, total), total)
-                ):
+                failed = _emit_shading(out, shade, numbers, values, rows[:LIVE])
+                with builder.if_then(failed):
                     kept = builder.inttoptr(cgutils.intp_t(failed_hit.ctypes.data), buffer.type)
                     for at, number in enumerate(numbers):
                         builder.store(number, cgutils.gep(builder, kept, at))
@@ -148,6 +152,25 @@ def _for_packets(shade: Any, failed_hit: NDArray[np.float32]) -> Any:
     signature = types.int32(_POINTER, _POINTER)
     loop = intrinsic(lambda context, buffer, parameters: (signature, emit))
     return numba.cfunc(signature)(lambda buffer, parameters: loop(buffer, parameters))
+
+
+def _emit_shading(
+    out: Emitter, shade: Any, numbers: list[Any], values: list[Any], channels: list[Any]
+) -> Any:
+    """Shades the hit in `numbers` into `channels`. Gives whether that failed."""
+    builder, supply = out.builder, (Typed(number, types.float32) for number in numbers)
+    hit = out.build(HIT, lambda kind: out.cast(next(supply), kind))
+    outcome, color = out.context.call_internal_no_propagate(
+        builder, shade.fndesc, shade.signature, [hit, *values]
+    )
+    failed = builder.not_(outcome.is_ok)
+    for channel, part in zip(channels, out.leaves(Typed(color, VECTOR)), strict=True):
+        builder.store(level := out.cast(part, types.float32), channel)
+        # x − x is NaN unless x is finite.
+        failed = builder.or_(
+            failed, builder.fcmp_unordered("uno", builder.fsub(level, level), level)
+        )
+    return failed
 
 
 def _interpreted(

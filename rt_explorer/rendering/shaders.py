@@ -100,6 +100,7 @@ class ShaderFunction:
             raise SceneError(unknown("parameter", name, self.defaults), f"shader {self.name}")
 
     def _describe(self, name: str, default: float, given: Any) -> Parameter:
+        # A power of ten that holds the default, with room above a default of 1, 10 or 100.
         reach = 10 ** math.ceil(math.log10(abs(default) or 1) + 0.1 * (abs(default) >= 1))
         ends = (-reach if default < 0 else 0, reach) if given is None else given
         match ends:

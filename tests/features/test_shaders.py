@@ -60,6 +60,17 @@ def test_a_shader_sees_the_hit_and_computes_with_vectors():
         assert color_of(probe(which=which)) == pytest.approx(color, abs=1e-5)
 
 
+def test_a_function_inside_a_shader_sees_the_hit_and_other_functions():
+    @rt.shader
+    def facing(hit):
+        def half_cosine():
+            return halved(hit.normal @ hit.view)
+
+        return half_cosine()
+
+    assert color_of(facing) == pytest.approx((0.5, 0.5, 0.5))
+
+
 def test_the_stock_shaders_have_their_textbook_values():
     diffuse = np.array([0.2, 0.4, 0.8])
     assert color_of("toon") == pytest.approx(diffuse * 2 / 3)
