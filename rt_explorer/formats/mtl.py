@@ -28,10 +28,11 @@ def read_materials(mesh: Path, libraries: tuple[str, ...], names: list[str]) -> 
     """The materials with these names. Whatever is missing gets a stand-in, and one warning."""
     missing: list[str] = []
     found: dict[str, Material] = {}
+    wanted = set(names)
     for library in _files(mesh.parent, libraries if names else (), missing):
         with reading(library):
             for name, entries in _entries(read_text(library)).items():
-                if name in names and name not in found:
+                if name in wanted and name not in found:
                     found[name] = _material(name, entries, library.parent, missing)
     undefined = [f'"{name}"' for name in names if name not in found]
     if absent := ", ".join(dict.fromkeys(missing or undefined)):

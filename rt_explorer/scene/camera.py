@@ -1,7 +1,7 @@
 """Where the picture is taken from."""
 
 import math
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -15,18 +15,14 @@ from rt_explorer.scene.fields import (
     Point,
     Positive,
     Slider,
+    coincide,
+    cross,
     unit,
 )
 from rt_explorer.scene.value import Table, Value
 
 # Below this sine between the view and `up`, rounding decides which way is right.
 PARALLEL = 1e-9
-
-
-def _cross(a: Any, b: Any) -> Array:
-    """Every change to a scene comes here, and `np.cross` takes many times as long."""
-    (ax, ay, az), (bx, by, bz) = np.asarray(a).tolist(), np.asarray(b).tolist()
-    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 
 class Camera(Value):
@@ -56,9 +52,9 @@ class Camera(Value):
 
     @model_validator(mode="after")
     def _has_a_frame(self) -> Self:
-        if not (math.dist(self.look_at, self.position) ** 2):
+        if coincide(self.look_at, self.position):
             raise SceneError("the camera looks at its own position; move look_at")
-        if np.linalg.norm(_cross(self.forward, unit(self.up))) < PARALLEL:
+        if np.linalg.norm(cross(self.forward, unit(self.up))) < PARALLEL:
             raise SceneError("the camera looks along its up vector; choose another up")
         return self
 
@@ -69,8 +65,8 @@ class Camera(Value):
     def axes(self) -> tuple[Array, Array, Array]:
         """Unit vectors: right, up and forward."""
         forward = self.forward
-        right = unit(_cross(forward, self.up))
-        return right, _cross(right, forward), forward
+        right = unit(cross(forward, self.up))
+        return right, cross(right, forward), forward
 
     @property
     def sharp_distance(self) -> float:

@@ -1,5 +1,6 @@
 """The kinds of number that scenes are made of, each with its checks."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
@@ -114,6 +115,17 @@ def rows_of(columns: int, dtype: DTypeLike) -> PlainValidator:
 def unit(vector: Any) -> Array:
     array = np.asarray(vector, np.float64)
     return array / np.sqrt(array @ array)
+
+
+def cross(a: Any, b: Any) -> Array:
+    """Of two single vectors, for which `np.cross` takes many times as long."""
+    (ax, ay, az), (bx, by, bz) = np.asarray(a).tolist(), np.asarray(b).tolist()
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
+
+
+def coincide(a: Triple, b: Triple) -> bool:
+    """Whether no direction leads from one point to the other. Normalizing squares the distance."""
+    return not (math.dist(a, b) ** 2)
 
 
 def triple(vector: Any) -> Triple:

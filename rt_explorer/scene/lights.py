@@ -17,6 +17,7 @@ from rt_explorer.scene.fields import (
     NonNegative,
     Point,
     Slider,
+    coincide,
 )
 from rt_explorer.scene.value import Value, one_of
 
@@ -101,7 +102,7 @@ class SpotLight(PlacedLight):
 
     @model_validator(mode="after")
     def _has_an_axis(self) -> Self:
-        if not (math.dist(self.look_at, self.position) ** 2):
+        if coincide(self.look_at, self.position):
             raise SceneError("the spot light looks at its own position; move look_at")
         return self
 

@@ -19,6 +19,8 @@ from rt_explorer.scene.fields import (
     Point,
     Positive,
     Slider,
+    coincide,
+    cross,
     rows_of,
     unit,
 )
@@ -66,8 +68,7 @@ def frame_around(axis: Any) -> Array:
     y = unit(axis)
     hint = np.array([1.0, 0, 0] if abs(y[0]) < 0.9 else [0, 0, -y[0]])
     x = unit(hint - y * (hint @ y))
-    z = x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]
-    return np.array([x, y, z]).T
+    return np.array([x, y, cross(x, y)]).T
 
 
 class Sphere(Shape):
@@ -158,7 +159,7 @@ class Tube(Shape):
 
     @model_validator(mode="after")
     def _has_a_surface(self) -> Self:
-        if not (math.dist(self.base, self.top) ** 2):
+        if coincide(self.base, self.top):
             raise SceneError("base and top are the same point")
         if not any(self.end_radii):
             raise SceneError("at least one end needs a radius above 0")

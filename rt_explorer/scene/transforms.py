@@ -32,6 +32,11 @@ def affine(linear: Any, translation: Any = (0, 0, 0)) -> Array:
     return matrix
 
 
+def transformed(points: Array, matrix: Array) -> Array:
+    """Rows of points, each moved by the matrix."""
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+
+
 class Step(Value):
     def matrix(self) -> Array:
         raise NotImplementedError
