@@ -10,14 +10,14 @@ from rt_explorer.figures.folding import Branch, bundles
 from rt_explorer.figures.markup import fill
 from rt_explorer.figures.tree_text import pixel_name
 from rt_explorer.figures.wording import counted, light_name, number, short_ending, vector
-from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, RayTree
+from rt_explorer.rendering.encounters import Hit, RayKind
+from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.scene.scene import Scene
 
 MOST_ROWS = 24
 NO_RAY = "no such ray"
 
-
-# Shadow rays by their light, then the reflection, then the refraction.
+# Whether a ray is a bounce, its kind and its light. So shadow rays sort first, by their light.
 Role = tuple[bool, RayKind, int]
 
 

@@ -55,7 +55,7 @@ def usual_values(scene: Scene, path: str, points: int = POINTS) -> list[Any]:
             here = [now] if isinstance(now, int | float) else []
             if slider:
                 ends = [slider.low, slider.high]
-            elif path.rpartition(".")[2] in "rgb":
+            elif path.rpartition(".")[2] in ("r", "g", "b"):
                 ends = [0, 1]
             else:
                 ends = [sum(here) - 2, sum(here) + 2]
@@ -76,8 +76,10 @@ def color_curve(
     cancel: threading.Event | None = None,
 ) -> Curve:
     """Trace the tree's sample again for each value. A color is swept through its grays."""
-    tree.scene.get(path)
+    tree.scene.get(path)  # Refuses a wrong path, which the loop below would pass over.
     given = usual_values(tree.scene, path) if values is None else values
+    if not isinstance(given, Iterable):
+        raise SceneError(f"expected a list of values to plot, not {given!r:.60}", path)
     if len(tried := tuple(islice(given, MOST_POINTS + 1))) > MOST_POINTS:
         raise SceneError(f"a plot takes at most {MOST_POINTS:,} values", path)
     colors = np.full((len(tried), 3), np.nan)

@@ -25,15 +25,8 @@ def _other_roots(ray: Ray) -> list[float]:
     return [other] if other > 1e-3 * ray.t else []
 
 
-def _end(ray: Ray) -> float | None:
-    """The t at which a ray stops; None if it never does."""
-    if not ray.lighting:
-        return ray.t
-    return ray.crossings[-1].t if ray.blocked and ray.crossings else ray.lighting.distance
-
-
 def _caption(focus: Focus, branch: Branch) -> tuple[str, str]:
-    end = _end(branch.ray)
+    end = branch.ray.length
     return "∞" if end is None else number(end), branch.target(focus.scene)
 
 
@@ -57,7 +50,7 @@ class DistancePanel(Panel):
         targets = min(targets + 1, room.width / 4)
         right = room.right - targets - values - 18
         plot = Box(room.left + names + 8, room.top, right, room.bottom - LINE_HEIGHT - 2)
-        ends = [t for each in branches for t in (_end(each.ray), *_other_roots(each.ray)) if t]
+        ends = [t for each in branches for t in (each.ray.length, *_other_roots(each.ray)) if t]
         longest = max(ends, default=1)
         ruler = Ruler(plot, 0, 1.1 * min(longest, FARTHEST * (focus.tree.root.t or longest)))
         ruler.draw(self.sheet)
@@ -74,7 +67,7 @@ class DistancePanel(Panel):
                 self.sheet.label(target, (room.right - targets, y), size=SMALL_TYPE, room=targets)
 
     def _bar(self, focus: Focus, ray: Ray, ruler: Ruler, y: float) -> None:
-        color, end = RAY_STYLES[ray.kind].color, _end(ray)
+        color, end = RAY_STYLES[ray.kind].color, ray.length
         if end is None or end > ruler.high:
             self._ray(focus, ray, [(ruler.x(0), y), (ruler.plot.right, y)], arrow=True)
         else:

@@ -6,11 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rt_explorer.rendering.tessellation import tessellate
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.mesh_math import face_normals, unit_rows
+from rt_explorer.scene.shapes import Box, Mesh, Shape, Superellipsoid, Triangle
+from rt_explorer.scene.transforms import transformed
 
 # Faces that meet at a smaller cosine than this have a line drawn between them.
 CREASE = 0.9
+# Triangle edges across a curved shape: 64 around it.
+DETAIL = 20
 
 
 class Facets(NamedTuple):
@@ -25,7 +30,7 @@ class Facets(NamedTuple):
     def moved(self, matrix: Array) -> "Facets":
         mirrored = np.linalg.det(matrix[:3, :3]) < 0
         faces = self.faces[:, ::-1] if mirrored else self.faces
-        return Facets(self.vertices @ matrix[:3, :3].T + matrix[:3, 3], faces)
+        return Facets(transformed(self.vertices, matrix), faces)
 
     @property
     def corners(self) -> Array:
@@ -36,29 +41,27 @@ def normals_of(corners: Array) -> Array:
     return unit_rows(face_normals(*Facets.loose(corners)))
 
 
-def _from_quads(vertices: Array, quads: NDArray[np.integer]) -> Facets:
-    return Facets(vertices, np.concatenate([quads[:, :3], quads[:, [0, 2, 3]]]))
-
-
-CUBE = _from_quads(
-    2.0 * np.array(list(np.ndindex(2, 2, 2))) - 1,
-    np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]),
-)
+def unit_facets(shape: Shape) -> Facets:
+    """Any shape but a plane, before its matrix places it."""
+    match shape:
+        case Mesh():
+            return Facets(shape.vertices, shape.faces)
+        case Triangle():
+            return Facets.loose(np.array([shape.a, shape.b, shape.c]))
+        case Superellipsoid():
+            return _rough(Superellipsoid(north_south=shape.north_south, east_west=shape.east_west))
+        case Box():
+            return CUBE
+    return _rough(shape)
 
 
 @lru_cache(maxsize=64)
-def superellipsoid(north_south: float, east_west: float) -> Facets:
-    """Barr's parametric form: a sphere's sines and cosines, raised to the exponents."""
+def _rough(shape: Shape, detail: int = DETAIL) -> Facets:
+    patch = tessellate(shape, np.ones(3), detail)
+    return Facets(patch.points, patch.faces)
 
-    def wave(angles: Array, exponent: float) -> Array:
-        values = np.array([np.cos(angles), np.sin(angles)]).round(12)
-        return np.asarray(np.sign(values) * np.abs(values) ** exponent)
 
-    latitude, longitude = np.mgrid[-np.pi / 2 : np.pi / 2 : 17j, 0 : 2 * np.pi : 33j]
-    (ring, y), (x, z) = wave(latitude, north_south), wave(longitude, east_west)
-    at = np.arange(y.size).reshape(y.shape)
-    quads = np.stack([at[:-1, :-1], at[1:, :-1], at[1:, 1:], at[:-1, 1:]], axis=-1)
-    return _from_quads(np.dstack([ring * x, y, ring * z]).reshape(-1, 3), quads.reshape(-1, 4))
+CUBE = _rough(Box(), detail=1)
 
 
 def coarsened(facets: Facets, most: int) -> Facets:
@@ -86,7 +89,9 @@ def creases(corners: Array) -> tuple[Array, Array]:
     vertices, numbers = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
     ends = np.sort(numbers.reshape(-1, 3)[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
     keys = ends @ (len(vertices), 1)
-    _, first, which, counts = np.unique(keys, True, True, True)
+    _, first, which, counts = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
     normals = np.repeat(normals_of(corners), 3, axis=0)
     bends = np.abs((normals * normals[first][which]).sum(axis=1)) < CREASE
     sharp = ((counts == 1) | (np.bincount(which, bends) > 0))[which]

@@ -44,12 +44,10 @@ class Scale(NamedTuple):
         return _color_table(self.colormap).take(rows, axis=0)
 
     def ticks(self) -> list[float]:
-        from matplotlib.ticker import MaxNLocator
+        from rt_explorer.figures.ruler import round_values
 
         if not self.log:
-            locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=self.high > 2)
-            ticks = np.asarray(locator.tick_values(self.low, self.high)).tolist()
-            return [tick for tick in ticks if self.low <= tick <= self.high]
+            return round_values(self.low, self.high, 5, whole=self.high > 2)
         powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
         inner = [10.0**power for power in powers[:: len(powers) // 6 + 1]]
         return [self.low, *(tick for tick in inner if 0.15 < self.place(tick) < 0.85), self.high]

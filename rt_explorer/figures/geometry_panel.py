@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rt_explorer.figures.box import Box
-from rt_explorer.figures.facets import CUBE, superellipsoid
+from rt_explorer.figures.facets import unit_facets
 from rt_explorer.figures.focus import Focus, line_width
 from rt_explorer.figures.folding import Branch, fold, lineage
 from rt_explorer.figures.lookout import Lookout, across, turned, upright
@@ -14,21 +14,26 @@ from rt_explorer.figures.scenery import Scenery, circle
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import HIGHLIGHT, RAY_STYLES
 from rt_explorer.figures.wording import light_name, object_name
+from rt_explorer.rendering.encounters import Hit
 from rt_explorer.rendering.projection import image_plane_corners
-from rt_explorer.rendering.ray_tree import Hit, Ray
+from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.scene import lights, shapes
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.groups import Objects
 from rt_explorer.scene.scene import Scene
+from rt_explorer.scene.transforms import transformed
 
 MOST_RAYS = 28
 MOST_NORMALS = 7
 MOST_SAMPLES = 16
 MOST_LIGHTS = 12
 MOST_NAMES = 5
+MOST_BOUNDS = 600
 # Lengths on the page of a normal, and of a ray that only needs to show its direction.
 NORMAL_PIXELS, STUB_PIXELS = 22, 42
+# In widths of the view: a length that is sure to leave it.
+ENDLESS = 1e3
 # The first view is a little short of square to the eye ray, so that the image plane has a face.
 SIDE_ON, ABOVE = 72, 16
 
@@ -40,7 +45,7 @@ def _first_point(focus: Focus) -> Array:
 
 
 def _usual_depth(scene: Scene) -> float:
-    """How far the first few bounded shapes are from the camera."""
+    """How far the first few spheres are from the camera, or at least what it looks at."""
     places = [
         each.to_world[:3, 3] for each in scene.placed[:50] if isinstance(each.shape, shapes.Sphere)
     ]
@@ -103,12 +108,17 @@ class GeometryPanel(Panel):
         self._name("camera", view.page(focus.scene.camera.position), view)
         for index, at in enumerate(lamps):
             self._name(light_name(focus.scene, index), at, view, gap=10.5)
+        self._name_objects(focus, view, rays, weightiest)
+        self._name("image plane", plane_top, view)
+
+    def _name_objects(
+        self, focus: Focus, view: Lookout, rays: list[Ray], weightiest: list[Ray]
+    ) -> None:
+        """Those that matter most, each where it is first hit."""
         firsts = {hit.object: hit for hit in reversed(_hits(rays))}
         for index in list(dict.fromkeys(hit.object for hit in _hits(weightiest)))[:MOST_NAMES]:
-            self._name(
-                object_name(focus.scene, index), _name_place(focus, view, firsts[index]), view
-            )
-        self._name("image plane", plane_top, view)
+            place = _name_place(focus, view, firsts[index])
+            self._name(object_name(focus.scene, index), place, view)
 
     def _name(
         self, text: str, at: Array, view: Lookout, gap: float = 4, bold: bool = False
@@ -170,19 +180,16 @@ class GeometryPanel(Panel):
             branch.samples[:: 1 + (len(branch.samples) - 1) // MOST_SAMPLES] if in_full else []
         )
         for ray in filter(focus.shows, dict.fromkeys([branch.ray, *samples])):
-            stopped = ray.blocked and ray.crossings
-            length = ray.crossings[-1].t if stopped else None if ray.lighting else ray.t
-            if length is None:
-                pixels = STUB_PIXELS * (0.6 if ray.lighting else 1.5)
-                whole = in_full or ray is focus.ray
-                length = 1e3 * view.span if whole else pixels / view.scale
-                length = min(length, (ray.lighting and ray.lighting.distance) or math.inf)
+            length = ray.length or math.inf
+            if not (ray.hit or ray.is_stopped):
+                stub = STUB_PIXELS * (0.6 if ray.lighting else 1.5) / view.scale
+                length = min(length, ENDLESS * view.span if in_full or ray is focus.ray else stub)
             start = view.page(ray.origin)
             end = start + view.steps(ray.direction) * length
             if (ends := view.frame.inset(8).clip(start, end)) is not None:
                 width = line_width(ray) if len(samples) < 2 else 0.8
                 self._ray(focus, ray, ends, width, arrow=not ray.lighting)
-                if stopped:
+                if ray.is_stopped:
                     self.sheet.cross(end, 3, RAY_STYLES[ray.kind].color)
 
     def _hit(self, view: Lookout, hit: Hit, in_focus: bool) -> Array:
@@ -204,7 +211,7 @@ class GeometryPanel(Panel):
             end = view.page(light.position)
         else:
             assert isinstance(light, lights.DirectionalLight)
-            end = start + view.steps(light.toward) * 1e3 * view.span / math.hypot(*light.toward)
+            end = start + view.steps(light.toward) * ENDLESS * view.span / math.hypot(*light.toward)
         inner = view.frame.inset(8)
         at = end if (ends := inner.clip(start, end)) is None else ends[1]
         glow = tint(color, 0.25)
@@ -240,20 +247,12 @@ def _image_plane(focus: Focus) -> Array:
 
 
 def _bounds(scene: Scene, hit: Hit) -> Array:
-    """Some points on the outside of the shape that was hit. None for a plane."""
+    """Some points on the outside of the shape that was hit. A plane has none."""
     placed = scene.placed[hit.object]
-    match shape := placed.shape:
-        case shapes.Plane():
-            points = np.empty((0, 3))
-        case shapes.Mesh():
-            points = shape.vertices[:: 1 + len(shape.vertices) // 500]
-        case shapes.Triangle():
-            points = np.array([shape.a, shape.b, shape.c])
-        case shapes.Box():
-            points = CUBE.vertices
-        case _:
-            points = superellipsoid(1, 1).vertices
-    return np.asarray(points @ placed.to_world[:3, :3].T + placed.to_world[:3, 3])
+    if isinstance(placed.shape, shapes.Plane):
+        return np.empty((0, 3))
+    points = unit_facets(placed.shape).vertices
+    return transformed(points[:: 1 + len(points) // MOST_BOUNDS], placed.to_world)
 
 
 def _name_place(focus: Focus, view: Lookout, hit: Hit) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,11 +15,19 @@ from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.figures.wording import degrees, light_name, number, object_name, ray_name
 from rt_explorer.figures.worked.lighting import Sample, samples_by_light
-from rt_explorer.rendering.ray_tree import Hit, Ray, RayKind, Snell
+from rt_explorer.rendering.encounters import Hit, RayKind, Snell
+from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.scene.fields import Array, Triple, unit
 
 MOST_LIGHTS = 4
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Fact(NamedTuple):
+    """A line of the list beside the drawing."""
+
+    text: str
+    is_heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,10 @@ def _lights(focus: Focus) -> list[Sample]:
     return sorted(kept, key=lambda each: each[0].light)
 
 
+def _symbol(focus: Focus, light: int) -> str:
+    return "L" if len(focus.scene.lights) == 1 else f"L{light}".translate(SUBSCRIPTS)
+
+
 class IncidencePanel(Panel):
     title = "Plane of incidence"
     invitation = "Click a pixel, then a ray, to see the true angles where it hits."
@@ -74,34 +87,39 @@ class IncidencePanel(Panel):
         dial = self._stage(ray, hit, stage, both_sides=any(each.n_dot_l < 0 for each, _ in lights))
 
         arrival = dial.angle(np.negative(ray.direction))
-        tips = {"N": dial.at(0 if dial.up @ hit.facing_normal > 0 else 180)}
+        normal = 0 if dial.up @ hit.facing_normal > 0 else 180
+        tips = {"N": dial.at(normal)}
         self.sheet.arrow(dial.center, tips["N"], self.theme.ink, 1.5)
         self._ray(focus, ray, [dial.at(arrival), dial.center], 2.2, arrow=True)
         tips["d"] = dial.at(arrival)
         tips["R"] = self._leaving(focus, dial, "reflection", hit.mirrored)
         arcs = {"θ₁": (0.0, arrival)}
-        facts = [(f"θ₁ = {degrees(abs(arrival))}", False)]
+        facts = [Fact(f"θ₁ = {degrees(abs(arrival))}")]
         if snell := hit.snell:
             facts += self._refraction(focus, dial, snell, tips, arcs)
         for lighting, shadow in lights:
-            name = (
-                "L" if len(focus.scene.lights) == 1 else f"L{lighting.light}".translate(SUBSCRIPTS)
-            )
+            name = _symbol(focus, lighting.light)
             angle = dial.angle(lighting.toward)
             tips[name] = dial.at(angle, 0.75)
             self._arrow(focus, dial, "shadow", shadow, tips[name])
-            facts += [(f"{name}: {light_name(focus.scene, lighting.light)}", True)]
-            facts += [(f"{degrees(abs(angle))} from the normal", False)]
+            facts += [
+                Fact(f"{name}: {light_name(focus.scene, lighting.light)}", is_heading=True),
+                Fact(f"{degrees(abs(normal - abs(angle)))} from N"),
+            ]
 
         for name, (start, end) in arcs.items():
-            self.sheet.line(dial.arc(start, end, 0.36), self.theme.ink, 0.9)
-            middle = dial.at((start + end) / 2, 0.52)
-            fits = math.dist(middle, dial.at(end, 0.52)) > 8
-            if not (fits and self.sheet.label(name, middle, "center")):
-                self.sheet.label_near(name, dial.at(end, 0.38), stage, gaps=(4, 8, 12))
+            self._arc(dial, name, start, end, stage)
         for name, tip in tips.items():
             self.sheet.label_near(name, tip, stage, gaps=(2, 7, 13), bold=True)
         self._list(facts, room._replace(left=stage.right + 8))
+
+    def _arc(self, dial: Dial, name: str, start: float, end: float, stage: Box) -> None:
+        """Named inside its angle, or beside it if that is too narrow."""
+        self.sheet.line(dial.arc(start, end, 0.36), self.theme.ink, 0.9)
+        middle = dial.at((start + end) / 2, 0.52)
+        fits = math.dist(middle, dial.at(end, 0.52)) > 8
+        if not (fits and self.sheet.label(name, middle, "center")):
+            self.sheet.label_near(name, dial.at(end, 0.38), stage, gaps=(4, 8, 12))
 
     def _stage(self, ray: Ray, hit: Hit, stage: Box, both_sides: bool) -> Dial:
         """Draw the surface, and name the media on its two sides."""
@@ -133,22 +151,22 @@ class IncidencePanel(Panel):
         snell: Snell,
         tips: dict[str, Array],
         arcs: dict[str, tuple[float, float]],
-    ) -> list[tuple[str, bool]]:
+    ) -> list[Fact]:
         if snell.angle_after is None:
-            facts = [("totally reflected", False)]
+            facts = [Fact("totally reflected")]
         else:
             bent = math.radians(snell.angle_after)
             way = dial.onward * math.sin(bent) - dial.up * math.cos(bent)
             tips["T"] = self._leaving(focus, dial, "refraction", way)
             arcs["θ₂"] = 180, 180 - snell.angle_after
-            facts = [(f"θ₂ = {degrees(snell.angle_after)}", False)]
+            facts = [Fact(f"θ₂ = {degrees(snell.angle_after)}")]
         if (critical := snell.critical_angle) is not None:
             color = RAY_STYLES["refraction"].color
             self.sheet.area([dial.center, *dial.arc(-critical, critical, 0.92)], tint(color, 0.12))
             tips["θc"] = dial.at(-critical, 1.1)
             self.sheet.line([tips["θc"], dial.center], tint(color, 0.7), 0.8)
             self.sheet.avoid([tips["θc"], dial.center])
-            facts += [(f"critical θc = {degrees(critical)}", False)]
+            facts += [Fact(f"critical θc = {degrees(critical)}")]
         return facts
 
     def _leaving(self, focus: Focus, dial: Dial, kind: RayKind, way: Array | Triple) -> Array:
@@ -165,7 +183,7 @@ class IncidencePanel(Panel):
             style = RAY_STYLES[kind]
             self.sheet.arrow(dial.center, tip, tint(style.color, 0.55), 1.1, style.dash)
 
-    def _list(self, facts: list[tuple[str, bool]], room: Box) -> None:
+    def _list(self, facts: list[Fact], room: Box) -> None:
         y = room.top + 9
         for text, heading in facts:
             y += 5 * heading

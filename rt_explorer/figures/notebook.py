@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rt_explorer.figures.comparison import comparison_html, comparison_text
-from rt_explorer.figures.markup import fill, image_address
+from rt_explorer.figures.markup import fill, image_address, write_page
 from rt_explorer.figures.style import FIGURE_SUFFIXES
 from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.wording import counted
@@ -130,12 +130,10 @@ def save(tree: RayTree, path: FilePath, name: str, ray: int | None, **options: A
     path = output_path(path, TREE_SUFFIXES)
     match path.suffix.lower():
         case ".json":
-            text = tree.to_json()
+            write_text(path, tree.to_json() + "\n")
         case ".txt":
-            text = f"{tree_text(tree, rays=None)}\n\n{worked_text(tree, ray)}"
+            write_text(path, f"{tree_text(tree, rays=None)}\n\n{worked_text(tree, ray)}\n")
         case ".html":
-            start = '<!doctype html><meta charset="utf-8"><title>Ray tree</title>'
-            text = f'{start}<body style="font-family: sans-serif">{_tree_html(tree, ray)}</body>'
+            write_page(path, "Ray tree", _tree_html(tree, ray))
         case _:
-            return figure(tree, name, ray, **options).save(path)
-    write_text(path, text + "\n")
+            figure(tree, name, ray, **options).save(path)

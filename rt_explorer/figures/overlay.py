@@ -33,10 +33,9 @@ class Stroke(NamedTuple):
 def _in_front(ray: Ray, tree: RayTree) -> Array | None:
     """The ends of the part of a ray that is ahead of the camera."""
     reach = tree.root.t or 1
-    if ray.lighting and not (ray.blocked and ray.crossings):
-        length = min(ray.lighting.distance or np.inf, ENDLESS * reach)
-    else:
-        length = ray.crossings[-1].t if ray.crossings else ray.t or ENDLESS * reach
+    length = ray.length or ENDLESS * reach
+    if ray.lighting and not ray.is_stopped:
+        length = min(length, ENDLESS * reach)
     ends = ray.origin + np.outer([0, length], ray.direction)
     camera = tree.scene.camera
     depths = (ends - camera.position) @ camera.forward - NEAREST * reach

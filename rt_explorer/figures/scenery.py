@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.figures import facets
-from rt_explorer.figures.facets import Facets
+from rt_explorer.figures.facets import Facets, unit_facets
 from rt_explorer.figures.lookout import Lookout, across
 from rt_explorer.figures.sheet import Sheet, tint
 from rt_explorer.scene import shapes
@@ -19,6 +19,7 @@ from rt_explorer.scene.fields import Array, Triple, triple, unit
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import brightest
+from rt_explorer.scene.transforms import transformed
 
 MOST_TRIANGLES = 9000
 # A mesh of up to so many triangles is drawn by its edges, and a larger one is shaded.
@@ -75,15 +76,9 @@ class Scenery:
                 case shapes.Plane():
                     self.planes.append((matrix, material))
                 case shapes.Triangle():
-                    corners = np.array([shape.a, shape.b, shape.c])
-                    loose[material].append(corners @ matrix[:3, :3].T + matrix[:3, 3])
-                case shapes.Mesh():
-                    meshes.append((Facets(shape.vertices, shape.faces).moved(matrix), material))
-                case shapes.Box():
-                    meshes.append((facets.CUBE.moved(matrix), material))
-                case shapes.Superellipsoid():
-                    unit_shape = facets.superellipsoid(shape.north_south, shape.east_west)
-                    meshes.append((unit_shape.moved(matrix), material))
+                    loose[material].append(transformed(unit_facets(shape).vertices, matrix))
+                case shapes.Mesh() | shapes.Box() | shapes.Superellipsoid():
+                    meshes.append((unit_facets(shape).moved(matrix), material))
                 case _:
                     rounds.append(_ends(shape, matrix))
                     numbers.append(index)
@@ -153,6 +148,7 @@ class Scenery:
         hues, hue_numbers = np.unique(
             [hue_of(scene.materials[name]) for name in names], axis=0, return_inverse=True
         )
+        # Which shapes, the points in an outline, and the opacity of fill and of edge.
         styles: tuple[tuple[NDArray[Any], int, float, float], ...] = (
             (small, 8, 0.25, 0),
             (large[~is_met[large]], 40, 0.1, 0.5),

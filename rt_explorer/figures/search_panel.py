@@ -7,7 +7,8 @@ from rt_explorer.figures.ruler import Ruler
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import RAY_STYLES
 from rt_explorer.figures.wording import counted, number, ray_name, search_cost, step_name
-from rt_explorer.rendering.ray_tree import Candidate, Cell, Ray
+from rt_explorer.rendering.encounters import Candidate, Cell
+from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.scene.scene import Scene
 
 LEAST_ROW, MOST_ROW = 12.5, 24
@@ -46,10 +47,10 @@ def _row_name(scene: Scene, steps: list[Candidate | Cell]) -> str:
     if len(steps) == 1:
         return step_name(scene, steps[0])
     cells = sum(isinstance(step, Cell) for step in steps)
-    parts = [counted(cells, "cell")] * bool(cells)
-    return ", ".join(
-        parts + [f"{counted(len(steps) - cells, 'shape')} missed"] * (cells < len(steps))
-    )
+    parts = [counted(cells, "cell")] if cells else []
+    if misses := len(steps) - cells:
+        parts.append(f"{counted(misses, 'shape')} missed")
+    return ", ".join(parts)
 
 
 class SearchPanel(Panel):

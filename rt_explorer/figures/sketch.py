@@ -4,8 +4,8 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
+from rt_explorer.figures.lookout import across
 from rt_explorer.scene.fields import Array, unit
-from rt_explorer.scene.shapes import frame_around
 
 Role = Literal["given", "guide", "light", "ours", "yours"]
 
@@ -20,16 +20,10 @@ class Stroke(NamedTuple):
     """Which of the points has the label."""
 
 
-def _square_to(first: Array, second: Array) -> Array:
-    """The way from the line of `first` to `second`; any, if it lies on that line."""
-    rest = second - unit(first) * (unit(first) @ second)
-    return unit(rest) if np.linalg.norm(rest) > 1e-9 else frame_around(first)[:, 0]
-
-
 class Sketch:
     def __init__(self, right: Array, up: Array) -> None:
         """Seen in the plane of two vectors, with the first pointing right."""
-        self.axes = np.array([unit(right), _square_to(right, up)])
+        self.axes = np.array([unit(right), across(right, up)])
         self.strokes: list[Stroke] = []
         self.colors: dict[str, Array | None] = {}
         self._points: list[Array] = []
@@ -44,7 +38,7 @@ class Sketch:
     @classmethod
     def of_surface(cls, normal: Array, arriving: Array, inside: str = "") -> Self:
         """A level surface through (0, 0, 0), and its normal. `arriving` runs to the right."""
-        along = _square_to(normal, arriving)
+        along = across(normal, arriving)
         sketch = cls(along, normal)
         sketch.polygon(
             [x * along + y * normal for x, y in ((-1.4, 0), (1.4, 0), (1.4, -1), (-1.4, -1))]

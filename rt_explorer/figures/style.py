@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rt_explorer.rendering.ray_tree import RayKind
+from rt_explorer.rendering.encounters import RayKind
 from rt_explorer.scene.errors import SceneError, unknown
 
 FIGURE_SUFFIXES = ".svg", ".pdf", ".png"

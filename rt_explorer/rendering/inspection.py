@@ -9,19 +9,29 @@ from typing import Any, cast
 import numpy as np
 
 from rt_explorer.formats.loading import SceneLike
-from rt_explorer.rendering import ray_tree as tree
 from rt_explorer.rendering.books import ROW_TYPES, record
+from rt_explorer.rendering.encounters import (
+    Candidate,
+    Cell,
+    Crossing,
+    Hit,
+    Lighting,
+    Quadratic,
+    RayKind,
+    Snell,
+)
 from rt_explorer.rendering.packing import Packed
+from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.rendering.render import RAY_KINDS, in_channel_order, prepared, sized
 from rt_explorer.rendering.workers import Canvas
-from rt_explorer.scene.fields import Triple
+from rt_explorer.scene.fields import Triple, triple
 from rt_explorer.scene.limits import whole_number
 from rt_explorer.tracer import tables
-from rt_explorer.tracer.lanes import WIDTH
+from rt_explorer.tracer.lanes import WIDTH, Vec3
 from rt_explorer.tracer.machine.values import members
 from rt_explorer.tracer.rays import FAR, MISS
 
-KIND_NAMES = {number: cast(tree.RayKind, name) for name, number in RAY_KINDS.items()}
+KIND_NAMES = {number: cast(RayKind, name) for name, number in RAY_KINDS.items()}
 Row = Any  # One of `tracer.log`'s rows, holding plain numbers.
 
 
@@ -33,7 +43,7 @@ def inspect(
     height: int | None = None,
     samples: int | None = None,
     sample: int = 0,
-) -> tree.RayTree:
+) -> RayTree:
     """Every ray behind the pixel in column `x` and row `y`, counted from the top left."""
     scene = sized(scene, width, height, samples)
     x, y = whole_number(x, "x", 0, scene.width - 1), whole_number(y, "y", 0, scene.height - 1)
@@ -43,21 +53,17 @@ def inspect(
     bounces, lightings, crossings = map(_rows, ROW_TYPES, books[:-1])
     rays = list(_Reader(packed, lightings, crossings, books.steps).rays(bounces))
     # The tracer's own sum, rather than the same sum in another order.
-    rays[0].color = _triple(canvas.linear[0, 0].tolist())
+    rays[0].color = triple(canvas.linear[0, 0])
     color, rgb = (tuple(in_channel_order(scene, each[0, 0]).tolist()) for each in canvas[:2])
     place = bounces[0].sample.image_x, bounces[0].sample.image_y
-    return tree.RayTree(scene, x, y, sample, place, rays[0], tuple(rays), color, rgb)
+    return RayTree(scene, x, y, sample, place, rays[0], tuple(rays), color, rgb)
 
 
 def _rows(kind: Any, book: tables.Table) -> list[Row]:
-    if not (fields := members(kind)) or not len(book):
+    """A vector stays a plain tuple: naming its parts would take most of the time."""
+    if kind is Vec3 or not (fields := members(kind)) or not len(book):
         return list(book.tolist())
     return list(map(kind, *(_rows(member, book[name]) for name, member in fields.items())))
-
-
-def _triple(values: Any) -> Triple:
-    x, y, z = values
-    return x, y, z
 
 
 def _times(a: Any, b: Any) -> Triple:
@@ -75,6 +81,26 @@ def _degrees(direction: Any, normal: Any) -> float:
     return math.degrees(math.atan2(math.dist(direction, foot), math.hypot(*foot)))
 
 
+def _snell(bounce: Row) -> Snell:
+    bend, facing = bounce.shading.bend, bounce.shading.incidence.facing
+    return Snell(
+        bend.ior_before,
+        bend.ior_after,
+        _degrees(bounce.ray.direction, facing),
+        _degrees(bend.direction, facing) if bend.passes else None,
+        bend.fresnel if bend.passes else 0.0,
+    )
+
+
+def _quadratic(row: Row) -> Quadratic | None:
+    a, b, c, discriminant, *roots = row
+    return (
+        Quadratic(a, b, c, discriminant, (min(roots), max(roots)))
+        if a or b or c or discriminant
+        else None
+    )
+
+
 class _Reader:
     def __init__(
         self, packed: Packed, lightings: list[Row], crossings: list[Row], steps: tables.Table
@@ -82,17 +108,17 @@ class _Reader:
         self.packed, self.scene = packed, packed.scene
         self.origin = packed.geometry.origin.tolist()
         self.shapes, self.nodes = np.asarray(packed.world.shapes), np.asarray(packed.world.nodes)
-        self.shape_objects = self.shapes["object"]
+        self.objects: dict[int, tuple[int, int | None]] = {}
         self.lightings, self.crossings, self.steps = defaultdict(list), defaultdict(list), steps
         for number, lighting in enumerate(lightings):
             self.lightings[lighting.bounce].append((number, lighting))
         for crossing in crossings:
             self.crossings[crossing.lighting].append(crossing)
 
-    def rays(self, bounces: list[Row]) -> Iterator[tree.Ray]:
+    def rays(self, bounces: list[Row]) -> Iterator[Ray]:
         """In the order traced, which is depth first: a ray's parent is the last one less deep."""
-        ancestors: list[tree.Ray] = []
-        traced: list[tuple[tree.Ray, Row]] = []
+        ancestors: list[Ray] = []
+        traced: list[tuple[Ray, Row]] = []
         count = 0
         for number, bounce in enumerate(bounces):
             ray = self._ray(number, bounce, count)
@@ -105,19 +131,19 @@ class _Reader:
         for ray, bounce in reversed(traced):
             self._gather(ray, bounce)
 
-    def _ray(self, number: int, bounce: Row, order: int) -> tree.Ray:
+    def _ray(self, number: int, bounce: Row, order: int) -> Ray:
         row, did_hit = bounce.ray, bounce.hit.shape != MISS
-        ray = tree.Ray(
+        ray = Ray(
             number=order,
             kind=KIND_NAMES[row.kind],
             depth=row.depth,
             origin=self._in_world(row.origin),
-            direction=_triple(row.direction),
+            direction=row.direction,
             t=bounce.hit.t if did_hit else None,
             ior=row.ior,
-            weight=_triple(row.weight),
-            color=_triple(bounce.added),
-            kept=_triple(bounce.kept),
+            weight=row.weight,
+            color=bounce.added,
+            kept=bounce.kept,
             read_search=partial(self._search, number, MISS),
             box_tests=bounce.tests.boxes,
             shape_tests=bounce.tests.shapes,
@@ -131,13 +157,13 @@ class _Reader:
                     ray.children.append(self._shadow_ray(ray, ray.hit, index, lighting))
         return ray
 
-    def _gather(self, ray: tree.Ray, bounce: Row) -> None:
+    def _gather(self, ray: Ray, bounce: Row) -> None:
         """Adds the children's colors, and says why any child is missing."""
         if hit := ray.hit:
             children = {child.kind: child for child in ray.children}
             shares = hit.reflected_share, hit.refracted_share
             wanted = any(hit.mirror) or any(hit.reflected_share), any(hit.transmit)
-            kinds: tuple[tree.RayKind, ...] = "reflection", "refraction"
+            kinds: tuple[RayKind, ...] = "reflection", "refraction"
             for kind, share, is_wanted in zip(kinds, shares, wanted, strict=True):
                 if kind in children:
                     ray.color = _plus(ray.color, _times(share, children[kind].color))
@@ -147,89 +173,75 @@ class _Reader:
                     hit.unspawned[kind] = "depth" if ray.depth == self.scene.max_depth else "weight"
         ray.color = _times(ray.color, ray.kept)
 
-    def _hit(self, bounce: Row, unlit: tuple[tree.Lighting, ...]) -> tree.Hit:
-        contact, surface, incidence, phong, bend, shares = bounce.shading
+    def _hit(self, bounce: Row, unlit: tuple[Lighting, ...]) -> Hit:
+        contact, surface, incidence, phong, _, shares = bounce.shading
         working, shape = bounce.working, self.shapes[bounce.hit.shape]
         number, triangle = self._object(bounce.hit.shape)
-        is_triangle = shape["kind"] == tables.TRIANGLE
-        *terms, entering_root, leaving_root = working.quadratic
-        roots = min(entering_root, leaving_root), max(entering_root, leaving_root)
-        corners: Any = tuple(map(self._in_world, shape["corners"].tolist()))
-        snell = tree.Snell(
-            bend.ior_before,
-            bend.ior_after,
-            _degrees(bounce.ray.direction, incidence.facing),
-            _degrees(bend.direction, incidence.facing) if bend.passes else None,
-            bend.fresnel if bend.passes else 0.0,
-        )
-        return tree.Hit(
+        is_triangle, has_own_space = shape["kind"] == tables.TRIANGLE, shape["kind"] > tables.PLANE
+        return Hit(
             object=number,
             triangle=triangle,
             material=self.scene.placed[number].material,
             point=self._in_world(contact.point),
-            normal=_triple(surface.normal),
-            geometric_normal=_triple(contact.outward),
-            facing_normal=_triple(incidence.normal),
+            normal=surface.normal,
+            geometric_normal=contact.outward,
+            facing_normal=incidence.normal,
             entering=bool(incidence.entering),
             uv=(bounce.u, bounce.v),
-            object_ray=(_triple(working.origin), _triple(working.direction))
-            if shape["kind"] > tables.PLANE
-            else None,
-            quadratic=tree.Quadratic(terms[0], terms[1], terms[2], terms[3], roots)
-            if any(terms)
-            else None,
-            barycentric=_triple(working.barycentric) if is_triangle else None,
-            corners=corners if is_triangle else None,
-            ambient=_triple(surface.ambient),
-            emission=_triple(surface.emission),
-            diffuse=_triple(surface.diffuse),
-            specular=_triple(surface.specular),
+            object_ray=(working.origin, working.direction) if has_own_space else None,
+            quadratic=_quadratic(working.quadratic),
+            barycentric=working.barycentric if is_triangle else None,
+            corners=self._corners(shape) if is_triangle else None,
+            ambient=surface.ambient,
+            emission=surface.emission,
+            diffuse=surface.diffuse,
+            specular=surface.specular,
             shininess=surface.shininess,
-            mirror=_triple(surface.mirror),
-            transmit=_triple(surface.transmit),
-            mirrored=_triple(incidence.mirrored),
-            phong=_triple(phong),
-            own_share=_triple(shares.own),
-            reflected_share=_triple(shares.reflected),
-            refracted_share=_triple(shares.refracted),
-            snell=snell if any(surface.transmit) else None,
+            mirror=surface.mirror,
+            transmit=surface.transmit,
+            mirrored=incidence.mirrored,
+            phong=phong,
+            own_share=shares.own,
+            reflected_share=shares.reflected,
+            refracted_share=shares.refracted,
+            snell=_snell(bounce) if any(surface.transmit) else None,
             unspawned={},
             unlit=unlit,
         )
 
-    def _lighting(self, row: Row) -> tree.Lighting:
+    def _lighting(self, row: Row) -> Lighting:
         toward, distance, color = row.incoming
-        return tree.Lighting(
+        return Lighting(
             light=row.light,
-            toward=_triple(toward),
+            toward=toward,
             distance=distance if distance < FAR / 2 else None,
-            arriving=_triple(color),
+            arriving=color,
             n_dot_l=row.n_dot_l,
             highlight_cosine=row.highlight_cosine,
-            visible=_triple(row.visible),
-            diffuse=_triple(row.diffuse),
-            specular=_triple(row.specular),
+            visible=row.visible,
+            diffuse=row.diffuse,
+            specular=row.specular,
         )
 
-    def _shadow_ray(self, parent: tree.Ray, hit: tree.Hit, number: int, row: Row) -> tree.Ray:
+    def _shadow_ray(self, parent: Ray, hit: Hit, number: int, row: Row) -> Ray:
         toward = row.incoming.toward
         crossings = tuple(
-            tree.Crossing(
+            Crossing(
                 object=self._object(each.hit.shape)[0],
                 t=each.hit.t,
                 point=self._in_world(each.point),
-                normal=_triple(each.outward),
+                normal=each.outward,
                 entering=sum(_times(toward, each.outward)) < 0,
-                transmit=_triple(each.transmit),
+                transmit=each.transmit,
             )
             for each in self.crossings[number]
         )
-        return tree.Ray(
+        return Ray(
             number=parent.number + 1 + len(parent.children),
             kind="shadow",
             depth=parent.depth + 1,
             origin=self._in_world(row.origin),
-            direction=_triple(toward),
+            direction=toward,
             t=crossings[0].t if crossings else None,
             ior=parent.ior,
             weight=_times(_times(parent.weight, parent.kept), hit.own_share),
@@ -241,14 +253,14 @@ class _Reader:
             shape_tests=row.tests.shapes,
         )
 
-    def _search(self, bounce: int, lighting: int) -> tuple[tree.Candidate | tree.Cell, ...]:
-        found: list[tree.Candidate | tree.Cell] = []
+    def _search(self, bounce: int, lighting: int) -> tuple[Candidate | Cell, ...]:
+        found: list[Candidate | Cell] = []
         levels = {0: 1}
         own = (self.steps["bounce"] == bounce) & (self.steps["lighting"] == lighting)
         for step in _rows(ROW_TYPES[-1], self.steps[own]):
             if step.cell == MISS:
                 found.append(
-                    tree.Candidate(*self._object(step.shape), step.t if step.t < FAR / 2 else None)
+                    Candidate(*self._object(step.shape), step.t if step.t < FAR / 2 else None)
                 )
                 continue
             number, child = divmod(step.cell, WIDTH)
@@ -260,15 +272,21 @@ class _Reader:
                 continue
             low, high = map(self._in_world, node["planes"][:, :, child].tolist())
             is_round = is_leaf and self.packed.tree.round_cells
-            found.append(tree.Cell(levels[number], low, high, is_round, step.t, step.t_leave))
+            found.append(Cell(levels[number], low, high, is_round, step.t, step.t_leave))
         return tuple(found)
 
     def _object(self, shape: int) -> tuple[int, int | None]:
         """A shape's object, and which of its triangles it is if the object has several."""
-        number = self.shape_objects.item(shape)
-        first, end = self.packed.geometry.first_shapes[number : number + 2].tolist()
-        is_mesh = end - first > 1 or self.scene.placed[number].shape.type_name == "mesh"
-        return number, shape - first if is_mesh else None
+        if shape not in self.objects:
+            number = self.shapes["object"].item(shape)
+            first, end = self.packed.geometry.first_shapes[number : number + 2].tolist()
+            is_mesh = end - first > 1 or self.scene.placed[number].shape.type_name == "mesh"
+            self.objects[shape] = number, shape - first if is_mesh else None
+        return self.objects[shape]
+
+    def _corners(self, shape: tables.Record) -> tuple[Triple, Triple, Triple]:
+        a, b, c = map(self._in_world, shape["corners"].tolist())
+        return a, b, c
 
     def _in_world(self, point: Any) -> Triple:
         return _plus(point, self.origin)

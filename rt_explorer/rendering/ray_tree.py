@@ -1,13 +1,13 @@
 """Every ray behind one pixel, as the tracer recorded it. All in the user's world coordinates."""
 
 import json
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from rt_explorer.files import FilePath
+from rt_explorer.rendering.encounters import Candidate, Cell, Crossing, Hit, Lighting, RayKind
 from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.scene import Scene
 
@@ -15,150 +15,6 @@ if TYPE_CHECKING:
     from rt_explorer.figures.curve import CurvePanel
     from rt_explorer.figures.notebook import Page
     from rt_explorer.figures.panel import Panel
-
-RayKind = Literal["eye", "shadow", "reflection", "refraction"]
-# Why a ray that might have been spawned was not.
-Unspawned = Literal["depth", "weight", "total internal reflection"]
-
-
-@dataclass(frozen=True)
-class Quadratic:
-    """A t² + B t + C = 0"""
-
-    a: float
-    b: float
-    c: float
-    discriminant: float
-    roots: tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Hit:
-    """The surface where an eye, reflected or refracted ray ended."""
-
-    object: int
-    """Its place in `scene.placed`."""
-    triangle: int | None
-    """Which face, on a mesh."""
-    material: str
-    point: Triple
-    normal: Triple
-    """Unit and outward, after smoothing and bumps."""
-    geometric_normal: Triple
-    """Unit and outward, of the bare surface."""
-    facing_normal: Triple
-    """The N of the lighting formulas: `normal`, turned to the ray if surfaces have two sides."""
-    entering: bool
-    uv: tuple[float, float]
-
-    object_ray: tuple[Triple, Triple] | None
-    """Origin and direction in the unit shape's space, if the test ran there. t is the same."""
-    quadratic: Quadratic | None
-    """For spheres, ellipsoids and the sides of cones; in the space that the test ran in."""
-    barycentric: Triple | None
-    """For triangles: the weights of `corners`."""
-    corners: tuple[Triple, Triple, Triple] | None
-
-    # The material's colors at this point, textures applied.
-    ambient: Triple
-    emission: Triple
-    diffuse: Triple
-    specular: Triple
-    shininess: float
-    mirror: Triple
-    transmit: Triple
-
-    mirrored: Triple
-    """R"""
-    phong: Triple
-    """ambient + emission + the color of each shadow ray"""
-    # color = own_share · phong + reflected_share · reflected + refracted_share · refracted
-    own_share: Triple
-    reflected_share: Triple
-    refracted_share: Triple
-
-    snell: "Snell | None"
-    """Where the surface transmits."""
-    unspawned: dict[RayKind, Unspawned]
-    """The rays that the material asks for but that were not traced, and why."""
-    unlit: "tuple[Lighting, ...]"
-    """Lights that got no shadow ray: behind the surface, outside a spot, or with shadows off."""
-
-
-@dataclass(frozen=True)
-class Snell:
-    """n₁ sin θ₁ = n₂ sin θ₂, in degrees."""
-
-    ior_before: float
-    ior_after: float
-    angle_before: float
-    angle_after: float | None
-    """None at total internal reflection."""
-    fresnel: float
-    """The part of `transmit` that is reflected instead."""
-
-    @property
-    def critical_angle(self) -> float | None:
-        """There is none on the way into a denser medium."""
-        ratio = self.ior_after / self.ior_before
-        return math.degrees(math.asin(ratio)) if ratio < 1 else None
-
-
-@dataclass(frozen=True)
-class Lighting:
-    """One light's term at a hit, or one sample's if the light has an area."""
-
-    light: int
-    """Its place in `scene.lights`."""
-    toward: Triple
-    """L"""
-    distance: float | None
-    """None for a directional light."""
-    arriving: Triple
-    """Color · strength, after falloff and a spot's edge, divided among the samples."""
-    n_dot_l: float
-    highlight_cosine: float
-    """L·R, or N·H for Blinn's highlight."""
-    visible: Triple
-    diffuse: Triple
-    """visible · arriving · diffuse · N·L; or, with a shader, visible · arriving · its result."""
-    specular: Triple
-    """visible · arriving · specular · highlight_cosine^shininess"""
-
-
-@dataclass(frozen=True)
-class Crossing:
-    """A surface in a shadow ray's way."""
-
-    object: int
-    t: float
-    point: Triple
-    normal: Triple
-    entering: bool
-    transmit: Triple
-    """What it lets through."""
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A shape that was tested."""
-
-    object: int
-    triangle: int | None
-    t: float | None
-    """None if the ray misses it."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    """A box of the accelerator that the ray entered; or the sphere inside it, if `round`."""
-
-    level: int
-    low: Triple
-    high: Triple
-    round: bool
-    t_enter: float
-    t_leave: float
 
 
 @dataclass(eq=False, repr=False)
@@ -209,6 +65,18 @@ class Ray:
         return self.lighting is not None and not any(self.lighting.visible)
 
     @property
+    def length(self) -> float | None:
+        """The t at which it stops, at a surface or at its light; None if it never does."""
+        if not self.lighting:
+            return self.t
+        return self.crossings[-1].t if self.is_stopped else self.lighting.distance
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether this is a shadow ray that ends at a surface, short of its light."""
+        return self.blocked and bool(self.crossings)
+
+    @property
     def ending(self) -> str | None:
         """Why no ray bounces on from this one; None if one does."""
         if self.kind == "shadow":
@@ -251,19 +119,17 @@ class Ray:
             found["hit"] = asdict(self.hit)
         if self.lighting:
             found |= {"blocked": self.blocked, "lighting": asdict(self.lighting)}
-        return _as_json(found) | {"children": [child.to_dict() for child in self.children]}
+        return dict(_as_json(found)) | {"children": [child.to_dict() for child in self.children]}
 
     def __repr__(self) -> str:
         return f"<Ray {self.number}: {self.kind}, depth {self.depth}, t = {self.t}>"
 
 
-def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
-    def convert(value: Any) -> Any:
-        if isinstance(value, dict):
-            return _as_json(value)
-        return [convert(each) for each in value] if isinstance(value, tuple) else value
-
-    return {name: convert(value) for name, value in fields.items()}
+def _as_json(value: Any) -> Any:
+    """With lists in place of tuples."""
+    if isinstance(value, dict):
+        return {name: _as_json(each) for name, each in value.items()}
+    return [_as_json(each) for each in value] if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
+from rt_explorer.formats.reading import inside
 from rt_explorer.rendering.books import record
 from rt_explorer.rendering.packing import Packed, pack_in_air
 from rt_explorer.rendering.workers import Canvas
 from rt_explorer.scene import limits
 from rt_explorer.scene.camera import Camera
 from rt_explorer.scene.conventions import Conventions
-from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import BLACK, WHITE, Triple, triple
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
@@ -24,10 +24,8 @@ CLEAR = Material(diffuse=BLACK, transmit=WHITE, ior=1)
 def pack(scene: Scene, draft: bool = False) -> Packed:
     packed = pack_in_air(scene, draft)
     if solids := _solids_around_camera(packed):
-        try:
+        with inside("camera", "position"):
             limits.refuse_past(limits.NESTED_MEDIA, len(solids), "nested media")
-        except SceneError as error:
-            raise error.inside("camera", "position") from None
         settings = packed.world.settings
         settings["eye_media"][0, : len(solids)] = solids
         settings["eye_ior"] = scene.materials[scene.placed[solids[0]].material].ior

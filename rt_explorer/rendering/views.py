@@ -113,6 +113,7 @@ KINDS = {
         _EYE_RAYS,
     ),
 }
+_COLORS = *TERMS, "light"
 _ABOUT_A_LIGHT = "light", "shadow"
 
 
@@ -133,7 +134,7 @@ class View:
 
     @property
     def is_color(self) -> bool:
-        return self.kind in TERMS or self.kind == "light"
+        return self.kind in _COLORS
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
@@ -231,7 +232,7 @@ def _reading(packed: Packed, kind: str, light: int | None) -> Reading:
 
 
 def _finished(packed: Packed, kind: str, found: NDArray[Any]) -> NDArray[Any]:
-    if kind in TERMS or kind == "light":
+    if kind in _COLORS:
         return in_channel_order(packed.scene, found / np.float32(packed.scene.sampling.samples))
     if kind == "shadow":
         with np.errstate(invalid="ignore"):

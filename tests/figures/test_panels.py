@@ -147,6 +147,25 @@ def test_the_plane_of_incidence_draws_true_angles():
     assert {"N", "R", "T", "θ₂ = 48.6°", "critical θc = 41.8°"} <= set(texts(panel))
 
 
+def test_the_plane_of_incidence_is_not_cut_short_on_a_slide(glass):
+    assert not [text for text in texts(glass.figure("incidence", size=(370, 290))) if "…" in text]
+
+
+@pytest.mark.parametrize("normals, angle", [("two-sided", "45.0°"), ("one-sided", "135.0°")])
+def test_a_lights_angle_is_measured_from_the_normal_that_is_drawn(normals, angle):
+    scene = rt.Scene(
+        objects=[rt.Plane(point=(0, 0, -1), normal=(0, 0, -1))],
+        lights=[rt.DirectionalLight(toward=(1, 0, 1))],
+        conventions=rt.Conventions(normals=normals),
+    )
+    assert f"{angle} from N" in texts(rt.inspect(scene, 320, 240).figure("incidence"))
+
+
+def test_a_plot_asks_for_a_list_of_values(glass):
+    with pytest.raises(rt.SceneError, match="max_depth: expected a list of values"):
+        glass.plot("max_depth", 5)
+
+
 def test_world_and_object_space_mark_the_same_t():
     tree = rt.inspect(one_shape(rt.Ellipsoid(center=(0, 0, -6), radii=(1, 1, 2))), 50, 50)
     found = texts(tree.figure("spaces"))

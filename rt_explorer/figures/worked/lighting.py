@@ -6,7 +6,8 @@ import numpy as np
 
 from rt_explorer.figures.wording import light_name, number, object_name, shadow_story, vector
 from rt_explorer.figures.worked.steps import Lines, Section, Step, color, product, term
-from rt_explorer.rendering.ray_tree import Hit, Lighting, Ray
+from rt_explorer.rendering.encounters import Hit, Lighting
+from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.rendering.shaders import shader_named
 from rt_explorer.scene.fields import Triple
 from rt_explorer.scene.lights import PlacedLight, SpotLight
@@ -121,11 +122,10 @@ def one_sample(scene: Scene, ray: Ray, hit: Hit, sample: Sample) -> Lines:
 def _many_samples(scene: Scene, ray: Ray, hit: Hit, samples: list[Sample]) -> Lines:
     shadows = [shadow for _, shadow in samples if shadow]
     blocked = [shadow for shadow in shadows if shadow.blocked]
-    blockers = {each.object: None for shadow in blocked for each in shadow.crossings[-1:]}
-    by = f" by {', '.join(object_name(scene, each) for each in list(blockers)[:3])}" * bool(
-        blockers
-    )
-    traced = f"{len(shadows)} got a shadow ray, and {len(blocked)} were blocked{by}"
+    blockers = dict.fromkeys(each.crossings[-1].object for each in blocked if each.is_stopped)
+    traced = f"{len(shadows)} got a shadow ray, and {len(blocked)} were blocked"
+    if blockers:
+        traced += f" by {', '.join(object_name(scene, each) for each in list(blockers)[:3])}"
     yield f"Of {len(samples)} points on the light, {traced}. The one that adds most:"
     yield from one_sample(scene, ray, hit, max(samples, key=lambda each: sum(total([each]))))
     yield color("all samples", total(samples), f"the sum over all {len(samples)}")

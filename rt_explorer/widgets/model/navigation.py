@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rt_explorer.rendering.encounters import Hit
 from rt_explorer.rendering.pivot import depth_of
 from rt_explorer.rendering.projection import project
-from rt_explorer.rendering.ray_tree import Hit
 from rt_explorer.scene.fields import Array, triple, unit
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.transforms import Rotate, Translate
