@@ -19,6 +19,9 @@ from rt_explorer.scene.transforms import Rotate, Scale, Step, Translate
 Edit = Callable[[Scene], Scene]
 Kind = TypeVar("Kind", bound=Light)
 
+# What makes a surface's own color, as against what it mirrors and transmits.
+OWN_TERMS = "ambient", "emission", "diffuse", "specular"
+
 
 def tuned(**numbers: Any) -> Edit:
     return lambda scene: scene.replace(tuning=scene.tuning.replace(**numbers))
@@ -87,13 +90,13 @@ def scaled_paint(paint: Any, gain: Any) -> Any:
     return triple(np.multiply(paint, gain))
 
 
+def scaled_terms(material: Material, gain: Any, terms: Iterable[str]) -> Material:
+    return material.replace(**{term: scaled_paint(getattr(material, term), gain) for term in terms})
+
+
 def scaled(gain: float, *terms: str) -> Edit:
     """Multiplies some of the colors of every material."""
-    return each_material(
-        lambda material: material.replace(
-            **{term: scaled_paint(getattr(material, term), gain) for term in terms}
-        )
-    )
+    return each_material(lambda material: scaled_terms(material, gain, terms))
 
 
 def each_shape(change: Callable[[Object, tuple[Step, ...]], Object]) -> Edit:

@@ -32,6 +32,7 @@ class Survey(NamedTuple):
     mixed: bool
     """Both triangles and other shapes."""
     moved: bool
+    """Some shape has a transform step."""
     turned: bool
     scaled: bool
     stacked: bool
@@ -39,9 +40,11 @@ class Survey(NamedTuple):
     translated: bool
     # Light.
     lit: bool
-    lights: bool
+    several_lights: bool
     sun: bool
+    """Some light is directional."""
     lamp: bool
+    """Some light has a position."""
     fades: bool
     shadows: bool
     # Materials.
@@ -100,7 +103,7 @@ def survey(scene: Scene) -> Survey:
         stacked=any(len(steps) > 1 for steps in step_lists),
         translated="T" in letters,
         lit=lit,
-        lights=len(scene.lights) > 1,
+        several_lights=len(scene.lights) > 1,
         sun=any(isinstance(light, DirectionalLight) for light in scene.lights),
         lamp=bool(lamps),
         fades=any((each.falloff or scene.conventions.falloff) != (1, 0, 0) for each in lamps),

@@ -38,13 +38,17 @@ def _bent(direction: Array, facing: Array, ratio: float) -> Answer:
     return unit(off_lanes(*bent)) if off_lanes(passes)[0] else None
 
 
-class Bounce(Subject):
+class Direction(Subject):
+    """A function that returns one."""
+
     def read(self, returned: Any, arguments: tuple[Any, ...], notes: set[str]) -> Answer:
         return read_direction(returned, notes)
 
     def spell(self, answer: Answer) -> str:
         return "no ray" if answer is None else vector(answer)
 
+
+class Bounce(Direction):
     def sketch(self, arguments: tuple[Any, ...], ours: Answer, hers: Answer) -> Sketch:
         direction, normal, *ior = arguments
         sketch = Sketch.of_surface(normal, direction, f"ior {ior[0]:g}" if ior else "")

@@ -6,17 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from rt_explorer.coaching.checks.returned import read_direction
+from rt_explorer.coaching.checks.bounces import Direction
 from rt_explorer.coaching.checks.subject import (
     Answer,
     Case,
-    Subject,
     Suspect,
     point,
     random_direction,
 )
 from rt_explorer.figures.sketch import Sketch
-from rt_explorer.figures.wording import vector
 from rt_explorer.rendering.inspection import inspect
 from rt_explorer.rendering.projection import image_plane_corners
 from rt_explorer.scene.camera import Camera
@@ -24,7 +22,7 @@ from rt_explorer.scene.fields import Array, unit
 from rt_explorer.scene.scene import Scene
 
 
-class CameraSubject(Subject):
+class CameraSubject(Direction):
     name = "camera_ray"
     parameters = "x", "y", "width", "height", "eye", "look_at", "up", "fov"
     returns = "a direction"
@@ -65,18 +63,12 @@ class CameraSubject(Subject):
     def answer(self, arguments: tuple[Any, ...], nudge: float = 0) -> Answer:
         return point(*inspect(self._scene(arguments), *arguments[:2]).root.direction)
 
-    def read(self, returned: Any, arguments: tuple[Any, ...], notes: set[str]) -> Answer:
-        return read_direction(returned, notes)
-
-    def spell(self, answer: Answer) -> str:
-        return "no ray" if answer is None else vector(answer)
-
     def _moved(self, move: Callable[..., Any]) -> Callable[..., Answer]:
         """A mistake, from what it does to a place (right, up) on the plane one unit ahead."""
 
         def answer(ours: Array, *arguments: Any) -> Answer:
-            _, _, width, height, eye, look_at, up, fov = arguments
-            axes = np.array(Camera(position=eye, look_at=look_at, up=up).axes())
+            _, _, width, height, *_, fov = arguments
+            axes = np.array(self._scene(arguments).camera.axes())
             seen = axes @ ours
             side = width if self.fov_axis == "horizontal" else height
             place = move(seen[:2] / seen[2], point(width, height) / side, side, fov)
@@ -89,9 +81,7 @@ class CameraSubject(Subject):
             return math.tan(math.radians(fov) / 2)
 
         def in_camera_space(ours: Array, *arguments: Any) -> Answer:
-            eye, look_at, up = arguments[4:7]
-            axes = np.array(Camera(position=eye, look_at=look_at, up=up).axes())
-            return np.asarray(axes @ ours * (1, 1, -1))
+            return np.asarray(self._scene(arguments).camera.axes() @ ours * (1, 1, -1))
 
         centered = self.conventions.pixel_position == "center"
         to_other = point(-1, 1) if centered else point(1, -1)

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, distance
-from rt_explorer.coaching.diagnosis.tracing import Places, bytes_at
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, Places, around, distance
+from rt_explorer.coaching.diagnosis.tracing import bytes_at
 from rt_explorer.coaching.edits import tuned
 from rt_explorer.scene.scene import Scene
 

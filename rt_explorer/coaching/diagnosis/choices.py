@@ -1,5 +1,6 @@
 """Where a scene does not say whose rules it follows, hers are choices and not mistakes."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from rt_explorer.coaching.edits import ruled
@@ -9,6 +10,7 @@ from rt_explorer.scene.scene import Scene
 
 # Less than any mistake's, so that a choice wins where both draw the same picture.
 CHOICE_DOUBT = 0.0005
+ANTI_ALIASING = "anti-aliasing"
 
 # Not here, and so always mistakes: no shadows, no clamps, one root, black at total reflection.
 _OPEN: list[tuple[str, Any, str]] = [
@@ -39,3 +41,13 @@ def open_choices(scene: Scene) -> list[Variant]:
         )
         for field, value, how in _OPEN
     ]
+
+
+def anti_aliasing(radius: float) -> Variant:
+    """Always hers to choose. It changes how pixels are judged, and not the scene."""
+    how = "edges are anti-aliased"
+    return Variant(ANTI_ALIASING, lambda same: same, how, role="choice", doubt=0, values=(radius,))
+
+
+def note_on(choices: Iterable[Variant]) -> str:
+    return f"Taken as your choices: {'; '.join(each.how for each in choices)}."

@@ -1,8 +1,6 @@
 """From a scene and a picture to a diagnosis."""
 
-import numpy as np
-
-from rt_explorer.coaching.diagnosis.choices import open_choices
+from rt_explorer.coaching.diagnosis.choices import ANTI_ALIASING, note_on, open_choices
 from rt_explorer.coaching.diagnosis.evidence import weigh
 from rt_explorer.coaching.diagnosis.explanation import (
     MOST_MISTAKES,
@@ -17,11 +15,8 @@ from rt_explorer.coaching.diagnosis.locating import locate, simplest_pixel
 from rt_explorer.coaching.diagnosis.picture import (
     Picture,
     PictureLike,
-    compression_loss,
-    read,
-    read_mask,
 )
-from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
+from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.result import Diagnosis, Finding
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.coaching.stages import stage_named
@@ -53,14 +48,9 @@ def diagnose(
     """
     stage, max_pixels, levels = checked_settings(upto, max_pixels, levels)
     given = as_scene(scene)
-    rgb, jpeg = read(picture)
+    hers = Picture.of(picture, mask, levels)
+    rgb = hers.rgb
     height, width, _ = rgb.shape
-    hers = Picture(
-        rgb,
-        read_mask(mask, width, height),
-        np.full((height, width), min(levels, 255), np.int16),
-        jpeg,
-    )
     right = given.update({"width": width, "height": height, "sampling.samples": 1})
     right = right.replace(tuning=Tuning())
     choices = open_choices(right)
@@ -71,13 +61,10 @@ def diagnose(
     if abs(width * given.height / given.width - height) > 1:
         size = f"{given.width} × {given.height}"
         notes.append(f"It is {width} × {height}, and was judged so; the scene asks for {size}.")
-    if jpeg:
-        # Her picture compresses without loss a second time, unless its blocks are moved.
-        moved = compression_loss(np.roll(rgb, (3, 3), (0, 1)), jpeg)
-        hers.tolerance[:] += np.roll(moved, (-3, -3), (0, 1)) // 2 + 1
+    if hers.jpeg:
         notes.append("JPEG blurs edges, so more is allowed there. A PNG would be judged exactly.")
 
-    allowance = allowance_at(width, height) if max_pixels is None else max_pixels
+    allowance = width * height * PIXELS_ALLOWED // AT_SIZE if max_pixels is None else max_pixels
     inquiry = Inquiry(Predictions(hers, Scenes(right), threads), choices, allowance)
     if blank := bool((rgb == rgb[0, 0]).all()):  # Too many faults end in that to name one.
         notes.append(f"Every pixel is {tuple(rgb[0, 0].tolist())}.")
@@ -85,10 +72,11 @@ def diagnose(
 
     chosen = choices_in(best)
     if chosen:
-        notes.append(f"Taken as your choices: {'; '.join(each.how for each in chosen)}.")
+        notes.append(note_on(chosen))
     ours, mistaken = inquiry.predictions[chosen], inquiry.predictions[best]
     right, mistaken_scene = inquiry.scenes[chosen], inquiry.scenes[best]
     unexplained = ours.wrong & mistaken.wrong
+    is_wrong = ours.misses > allowance
     has_rest = unexplained.sum() > allowance and not blank
     if has_rest and not stage and shows_silhouettes(right, hers, allowance):
         notes.append('Its outlines are right, in flat colors. Judge it so with upto="silhouettes".')
@@ -103,9 +91,7 @@ def diagnose(
         findings=_findings(inquiry, best),
         choices={each.id: each.values[0] for each in chosen if each.id != ANTI_ALIASING},
         rest=locate(hers, mistaken_scene, mistaken.drawn, unexplained) if has_rest else None,
-        pixel=simplest_pixel(hers, right, ours.drawn, ours.wrong)
-        if ours.misses > allowance
-        else None,
+        pixel=simplest_pixel(hers, right, ours.drawn, ours.wrong) if is_wrong else None,
         max_pixels=allowance,
         levels=levels,
         upto=stage,
@@ -121,11 +107,6 @@ def checked_settings(
         None if max_pixels is None else whole_number(max_pixels, "max_pixels", 0),
         whole_number(levels, "levels", 0),
     )
-
-
-def allowance_at(width: int, height: int) -> int:
-    """How many pixels of a right picture may differ, unless another number is asked for."""
-    return width * height * PIXELS_ALLOWED // AT_SIZE
 
 
 def _findings(inquiry: Inquiry, best: Explanation) -> tuple[Finding, ...]:

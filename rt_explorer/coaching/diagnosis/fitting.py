@@ -1,6 +1,6 @@
 """Turning knobs until the probe's pixels are predicted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import product
 
 import numpy as np
@@ -9,20 +9,19 @@ from rt_explorer.coaching.diagnosis.explanation import (
     Explanation,
     including,
     is_modest,
-    without,
 )
-from rt_explorer.coaching.diagnosis.knobs import Gain, gains, zoom
+from rt_explorer.coaching.diagnosis.knobs import zoom
 from rt_explorer.coaching.diagnosis.probe import Probe
-from rt_explorer.coaching.diagnosis.search import SOLVED
+from rt_explorer.coaching.diagnosis.regression import fit_gains
 from rt_explorer.coaching.variants import Variant
 from rt_explorer.coaching.variants.light import OFFSETS, shadow_start
 from rt_explorer.coaching.variants.viewing import pixel_shift
-from rt_explorer.scene.fields import Array
 
-MOST_GAINS = 3
 # A fit must leave no more than this part of the wrong pixels wrong.
 EXACTER = 0.9
 LARGEST_SHIFT = 3.0
+# A pattern search moves this often at each step size, while a move takes this part off the cost.
+MOVES, PROGRESS = 4, 0.005
 ZOOMS = np.log([1.005, 1.02, 1.06, 1.12, 1.2, 1.3, 1.42, 1.56, 1.75, 2, 2.4, 3])
 Values = tuple[float, ...]
 
@@ -35,7 +34,7 @@ def fit(probe: Probe, best: Explanation) -> Explanation:
         for fitter in fitters:
             fitted = fitter(probe, best)
             if is_modest(fitted) and probe.cost(fitted) < probe.cost(best):
-                if probe.wrong(fitted).mean() < SOLVED:
+                if probe.is_solved_by(fitted):
                     return fitted
                 # Nearer is not enough: a knob can always bring a wrong picture nearer.
                 if probe.wrong(fitted).sum() < EXACTER * probe.wrong(best).sum():
@@ -64,12 +63,12 @@ def _descend(
         return start
     moves = np.array(list(product((0, -1, 1), repeat=len(here))))
     for step in steps:
-        for _ in range(4):
+        for _ in range(MOVES):
             best = min(map(tuple, (here + step * moves).round(5).tolist()), key=cost)
-            if cost(best) > 0.995 * cost(here):
+            if cost(best) > (1 - PROGRESS) * cost(here):
                 break
             here = best
-        if probe.wrong(including(start, make(*here))).mean() < SOLVED:
+        if probe.is_solved_by(including(start, make(*here))):
             break
     return including(start, make(*here))
 
@@ -105,70 +104,3 @@ def _fit_shadow_start(probe: Probe, start: Explanation) -> Explanation:
         return _descend(probe, start, make, seeds, (0.2, 0.1, 0.03))
 
     return min(map(fitted, OFFSETS), key=probe.cost)
-
-
-def fit_gains(probe: Probe, start: Explanation) -> Explanation:
-    """Unclipped, the picture is about linear in the gains, so regression picks them."""
-    knobs = gains(probe.scenes[()])
-    for knob in knobs:
-        start = without(start, knob.id)
-    slopes = _slopes(probe, start, knobs, np.ones(len(knobs)))
-    residual = _residual(probe, start)
-
-    def misfit(chosen: list[int]) -> float:
-        left = residual - slopes[:, chosen] @ _regress(slopes[:, chosen], residual)
-        return float(np.log1p(left**2).mean())
-
-    useful = [index for index in range(len(knobs)) if slopes[:, index].any()]
-    trials = [[index] for index in sorted(useful, key=lambda index: misfit([index]))[:3]]
-    chosen = trials[0] if trials else []
-    while len(chosen) < min(MOST_GAINS, len(useful)):
-        chosen = min(([*chosen, each] for each in useful if each not in chosen), key=misfit)
-        trials.append(chosen)
-    polished = (_polish(probe, start, [knobs[index] for index in each]) for each in trials)
-    return min([start, *polished], key=probe.cost)
-
-
-def _turned(start: Explanation, knobs: Sequence[Gain], factors: Array) -> Explanation:
-    for knob, factor in zip(knobs, factors.tolist(), strict=True):
-        start = without(start, knob.id) if factor == 1 else including(start, knob.at(factor))
-    return start
-
-
-def _residual(probe: Probe, explanation: Explanation) -> Array:
-    return np.subtract(probe.hers, probe.colors(explanation), dtype=float).ravel()
-
-
-def _slopes(probe: Probe, start: Explanation, knobs: Sequence[Gain], factors: Array) -> Array:
-    """Levels gained for each unit of each gain."""
-    here = _residual(probe, _turned(start, knobs, factors))
-    steps = 0.25 * np.maximum(factors, 0.4)
-    moved = (_residual(probe, _turned(start, knobs, factors + step)) for step in np.diag(steps))
-    return np.stack([here - each for each in moved], axis=1) / steps
-
-
-def _regress(slopes: Array, residual: Array) -> Array:
-    """Least squares, reweighted so that pixels with another fault stop counting."""
-    active = slopes.any(axis=1)
-    slopes, residual = slopes[active], residual[active]
-    change: Array = np.zeros(slopes.shape[1])
-    weights: Array = np.ones(len(residual))
-    for scale in 32, 16, 8, 4, 2, 2:
-        weighted = slopes.T * weights
-        change[:] = np.linalg.solve(weighted @ slopes + np.eye(len(change)), weighted @ residual)
-        weights = 1 / (1 + ((residual - slopes @ change) / scale) ** 2)
-    return change
-
-
-def _polish(probe: Probe, start: Explanation, knobs: Sequence[Gain]) -> Explanation:
-    """Gauss-Newton, and then round numbers where they do as well."""
-    factors = np.ones(len(knobs))
-    low, high = np.array([(knob.lowest, knob.highest / 1.25) for knob in knobs]).T
-    for _ in range(4):
-        residual = _residual(probe, _turned(start, knobs, factors))
-        change = _regress(_slopes(probe, start, knobs, factors), residual)
-        factors = (factors + change).clip(low, high)
-        if np.abs(change).max() < 0.005:
-            break
-    rounded = [_turned(start, knobs, factors.round(digits)) for digits in (1, 2, 3)]
-    return min(rounded, key=lambda each: round(probe.cost(each), 3))

@@ -7,16 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.picture import Picture, color_codes, color_count, distance
-from rt_explorer.coaching.diagnosis.probe import some_of
+from rt_explorer.coaching.diagnosis.picture import (
+    Picture,
+    color_codes,
+    color_count,
+    some_of,
+)
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, objects_seen
-from rt_explorer.coaching.edits import each_material, scaled_paint
+from rt_explorer.coaching.edits import OWN_TERMS, each_material, scaled_terms
 from rt_explorer.coaching.stages import upto
 from rt_explorer.rendering.render import render, to_bytes
 from rt_explorer.scene.fields import BLACK, triple
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import brightest
+
+PIXELS_TRIED = 4000
 
 
 def scene_so_far(scene: Scene, stage: str, picture: Picture) -> Scene:
@@ -28,18 +34,12 @@ def scene_so_far(scene: Scene, stage: str, picture: Picture) -> Scene:
 
     def dimmed(material: Material) -> Material:
         own = (1 - np.add(brightest(material.mirror), brightest(material.transmit))).clip(0)
-        terms = "ambient", "emission", "diffuse", "specular"
-        return material.replace(**{t: scaled_paint(getattr(material, t), own) for t in terms})
+        return scaled_terms(material, own, OWN_TERMS)
 
     # She may already leave room for the mirrored and transmitted shares that she cannot yet trace.
     roomy = upto(each_material(dimmed)(scene).set("conventions.reflections", "added"), stage)
-    y, x = np.divmod(some_of(picture.judged, 4000), scene.width)
-
-    def misses(each: Scene) -> int:
-        gaps = distance(bytes_at(each, x, y), picture.rgb[y, x])
-        return int(np.count_nonzero(gaps > picture.tolerance[y, x]))
-
-    return min(plain, roomy, key=misses)
+    y, x = some_of(picture.judged, PIXELS_TRIED)
+    return min(plain, roomy, key=lambda each: picture.differs_at(x, y, bytes_at(each, x, y)).sum())
 
 
 def shows_silhouettes(scene: Scene, picture: Picture, allowance: int) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rt_explorer.coaching.diagnosis.acne import crowded, specks, spotted
+from rt_explorer.coaching.diagnosis.choices import ANTI_ALIASING, anti_aliasing
 from rt_explorer.coaching.diagnosis.evidence import FEWEST_SPECKS, convincing_part, promising_part
 from rt_explorer.coaching.diagnosis.explanation import (
     Explanation,
@@ -11,12 +12,13 @@ from rt_explorer.coaching.diagnosis.explanation import (
     including,
     without,
 )
-from rt_explorer.coaching.diagnosis.fitting import fit, fit_gains
+from rt_explorer.coaching.diagnosis.fitting import fit
 from rt_explorer.coaching.diagnosis.picture import around, distance
-from rt_explorer.coaching.diagnosis.prediction import ANTI_ALIASING, Predictions
+from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
+from rt_explorer.coaching.diagnosis.regression import fit_gains
 from rt_explorer.coaching.diagnosis.sampling import is_soft, pixel_filter
-from rt_explorer.coaching.diagnosis.search import SOLVED, search
+from rt_explorer.coaching.diagnosis.search import search
 from rt_explorer.coaching.variants import Variant, possible_variants
 from rt_explorer.coaching.variants.viewing import pixel_shift
 
@@ -59,7 +61,7 @@ class Inquiry:
             weakest = min(failed, key=cost_without.__getitem__, default=None)
             variants = [each for each in variants if each.id != weakest]
 
-            improved = self.predictions[found].misses < self.predictions[best].misses
+            improved = self._misses(found) < self._misses(best)
             best = found if improved else best
             tired = sum(each.tries for each in self.probes) > MOST_TRIES
             if self._is_enough(best) or tired or not (improved or failed):
@@ -67,8 +69,11 @@ class Inquiry:
             probe = self._new_probe(best) if improved else probe
         return best
 
+    def _misses(self, explanation: Explanation) -> int:
+        return self.predictions[explanation].misses
+
     def _is_enough(self, explanation: Explanation) -> bool:
-        return self.predictions[explanation].misses <= self.allowance
+        return self._misses(explanation) <= self.allowance
 
     def _new_probe(self, best: Explanation) -> Probe:
         _, wrong, drawn = self.predictions[best]
@@ -88,10 +93,7 @@ class Inquiry:
         if is_soft(scene) or not (found := pixel_filter(self.picture, scene, drawn, wrong, margin)):
             return best
         radius, shift = found
-        how = "edges are anti-aliased"
-        best = including(
-            best, Variant(ANTI_ALIASING, lambda same: same, how, "choice", 0, (radius,))
-        )
+        best = including(best, anti_aliasing(radius))
         corners = [each for each in self.choices if each.values == ("corner",)]
         if corners and shift == (-0.5, -0.5):
             return including(best, corners[0])
@@ -103,10 +105,10 @@ class Inquiry:
             return convincing_part(self.predictions, promising, self.allowance)
 
         found = min(map(sifted, guesses), key=probe.strict_cost)
-        if probe.wrong(found).mean() < SOLVED or self._is_enough(found):
+        if probe.is_solved_by(found) or self._is_enough(found):
             return found
         found, unfitted = min(found, sifted(fit(probe, found)), key=probe.cost), found
-        if guesses[0] == unfitted or probe.wrong(found).mean() < SOLVED:
+        if guesses[0] == unfitted or probe.is_solved_by(found):
             return found
         # A true mistake may convince only once a gain is fitted beside it.
         return min(found, sifted(fit_gains(probe, guesses[0])), key=probe.cost)
@@ -125,12 +127,9 @@ class Inquiry:
             ]
             likeliest = min([found, *same], key=lambda each: each.doubt)
             swapped = including(others, likeliest)
-            if (
-                likeliest.id != found.id
-                and self.predictions[swapped].misses <= self.predictions[best].misses
-            ):
+            named = found.id
+            if likeliest.id != named and self._misses(swapped) <= self._misses(best):
                 best, named = swapped, likeliest.id
-            else:
-                named = found.id
-            self.twins[named] = tuple({each.id: 0 for each in [found, *same] if each.id != named})
+            twins = (each.id for each in [found, *same] if each.id != named)
+            self.twins[named] = tuple(dict.fromkeys(twins))
         return best

@@ -1,11 +1,12 @@
-"""What can be wrong by any amount: a shift, a zoom, a gain on one term."""
+"""What can be wrong by any amount: a zoom, or a gain on one term."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 from rt_explorer.coaching import edits
-from rt_explorer.coaching.edits import Edit
+from rt_explorer.coaching.edits import OWN_TERMS, Edit
 from rt_explorer.coaching.survey import survey
 from rt_explorer.coaching.variants import Variant
 from rt_explorer.scene.scene import Scene
@@ -39,65 +40,46 @@ def zoom(across: float, down: float) -> Variant:
     return Variant("view", edit, how, role="fit", doubt=FIT_DOUBT, values=(across, down))
 
 
+def gains(scene: Scene) -> Iterator[Gain]:
+    """Those that have something to act on in this scene."""
+    has = survey(scene)
+    present = has.ambient, has.emission, has.diffuse, has.shines
+    for term in compress(OWN_TERMS, present):
+        yield Gain(term, "shading", f"the {term} term", _terms(term))
+    if has.several_lights:
+        yield Gain("lights", "shading", "the light from all sources", _terms("diffuse", "specular"))
+    for index, light in enumerate(scene.lights[:MOST_LIGHTS]):
+        what = f"the light from {light.name or f'{light.type_name} light {index}'}"
+        yield Gain(f"lights.{index}", "shading", what, partial(_light, index))
+    yield Gain("surfaces", "output", "the brightness of every surface", _terms(*OWN_TERMS))
+    yield Gain("background", "shading", "the background's brightness", _background)
+    if scene.conventions.gamma == 1:
+        yield Gain("output-gamma", "output", "the output's gamma", _gamma, lowest=0.2, highest=5)
+    if has.shines:
+        yield Gain("shininess", "shading", "the highlight's exponent", _shininess, lowest=0.01)
+    if has.mirrors:
+        yield Gain("reflection", "mirrors", "the reflected light", _reflection, highest=10)
+
+
+def _terms(*terms: str) -> Callable[[float], Edit]:
+    return lambda factor: edits.scaled(factor, *terms)
+
+
 def _light(index: int, factor: float) -> Edit:
-    return lambda scene: scene.set(
-        f"lights.{index}.strength", scene.lights[index].strength * factor
-    )
+    path = f"lights.{index}.strength"
+    return lambda scene: scene.set(path, scene.get(path) * factor)
 
 
 def _background(factor: float) -> Edit:
     return lambda scene: scene.replace(background=edits.scaled_paint(scene.background, factor))
 
 
-def _surfaces(factor: float) -> Edit:
-    return edits.scaled(factor, "ambient", "emission", "diffuse", "specular")
-
-
-def _number(name: str, factor: float) -> Edit:
-    return edits.each_material(lambda each: each.replace(**{name: getattr(each, name) * factor}))
-
-
 def _gamma(factor: float) -> Edit:
     return edits.ruled(gamma=factor)
 
 
-def gains(scene: Scene) -> list[Gain]:
-    """Those that have something to act on in this scene."""
-    has = survey(scene)
-    terms = {
-        "ambient": has.ambient,
-        "emission": has.emission,
-        "diffuse": has.diffuse,
-        "specular": has.shines,
-    }
-    found = [
-        Gain(term, "shading", f"the {term} term", partial(_term, term))
-        for term, present in terms.items()
-        if present
-    ]
-    if len(scene.lights) > 1:
-        found.append(Gain("lights", "shading", "the light from all sources", _lights))
-    for index, light in enumerate(scene.lights[:MOST_LIGHTS]):
-        what = f"the light from {light.name or f'{light.type_name} light {index}'}"
-        found.append(Gain(f"lights.{index}", "shading", what, partial(_light, index)))
-    found.append(Gain("surfaces", "output", "the brightness of every surface", _surfaces))
-    found.append(Gain("background", "shading", "the background's brightness", _background))
-    if scene.conventions.gamma == 1:
-        found.append(Gain("output-gamma", "output", "the output's gamma", _gamma, 0.2, 5))
-    if has.shines:
-        shininess = partial(_number, "shininess")
-        found.append(Gain("shininess", "shading", "the highlight's exponent", shininess, 0.01))
-    if has.mirrors:
-        found.append(Gain("reflection", "mirrors", "the reflected light", _reflection, 0, 10))
-    return found
-
-
-def _term(term: str, factor: float) -> Edit:
-    return edits.scaled(factor, term)
-
-
-def _lights(factor: float) -> Edit:
-    return edits.scaled(factor, "diffuse", "specular")
+def _shininess(factor: float) -> Edit:
+    return edits.each_material(lambda old: old.replace(shininess=old.shininess * factor))
 
 
 def _reflection(factor: float) -> Edit:

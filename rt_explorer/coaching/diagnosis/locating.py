@@ -6,8 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, contrast, distance
-from rt_explorer.coaching.diagnosis.probe import some_of
+from rt_explorer.coaching.diagnosis.picture import (
+    Bytes,
+    Mask,
+    Picture,
+    around,
+    contrast,
+    distance,
+    some_of,
+)
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, colors_at, objects_seen
 from rt_explorer.coaching.edits import Edit, limited, ruled, scaled, tuned
 from rt_explorer.rendering.inspection import inspect
@@ -115,7 +122,7 @@ def _term_fault(
 ) -> tuple[str, str | None]:
     """The term that has a part in nearly all wrong pixels, and in the fewest right ones."""
     places = [some_of(mask & (seen >= 0), SAMPLE) for mask in (wrong, picture.judged & ~wrong)]
-    y, x = np.divmod(np.concatenate(places), wrong.shape[1])
+    y, x = np.hstack(places)
     is_wrong = wrong[y, x]
     if not is_wrong.any():
         return "shading", "background"
@@ -123,10 +130,9 @@ def _term_fault(
     def drawn(edit: Edit) -> Bytes:
         return bytes_at(edit(scene), x, y)
 
-    unlit = drawn(lambda old: old.replace(lights=()))
-    unshadowed = drawn(ruled(shadows="off"))
-    lit_or_not = np.minimum(*(distance(each, picture.rgb[y, x]) for each in (unlit, unshadowed)))
-    if (lit_or_not <= picture.tolerance[y, x])[is_wrong].mean() > MOST:
+    is_unlit = ~picture.differs_at(x, y, bytes_at(scene.replace(lights=()), x, y))
+    is_unshadowed = ~picture.differs_at(x, y, drawn(ruled(shadows="off")))
+    if (is_unlit | is_unshadowed)[is_wrong].mean() > MOST:
         return "shadows", "shadow"
 
     # A mirror that shows only black is still a mirror, so light the sky to find them all.
@@ -174,7 +180,7 @@ def simplest_pixel(picture: Picture, scene: Scene, ours: Bytes, wrong: Mask) -> 
             wrong = inside
             break
     gaps = distance(picture.rgb, ours)
-    y, x = np.divmod(some_of(wrong & (gaps >= np.median(gaps[wrong])), 200), wrong.shape[1])
+    y, x = some_of(wrong & (gaps >= np.median(gaps[wrong])), 200)
     direct = colors_at(limited(0)(scene), x, y)
     bounced = np.abs(colors_at(scene, x, y) - direct).max(axis=1) > 0
     shortlist = np.lexsort((-gaps[y, x], bounced))[:6]

@@ -17,6 +17,7 @@ from rt_explorer.scene.pictures import read_picture
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Levels = NDArray[np.int16]
+Places = NDArray[np.intp]
 # A file's name or its bytes, a Frame, a Pillow image or an array.
 PictureLike = Any
 
@@ -46,6 +47,14 @@ def contrast(rgb: Bytes) -> Levels:
     return distance(around(rgb, np.maximum), around(rgb, np.minimum))
 
 
+def some_of(mask: Mask, count: int) -> Places:
+    """The rows and the columns of at most `count` pixels of a mask; the same ones every time."""
+    places = np.flatnonzero(mask)
+    if len(places) > count:
+        places = np.random.default_rng(0).choice(places, count, replace=False)
+    return np.array(np.unravel_index(np.sort(places), mask.shape))
+
+
 def color_codes(colors: Bytes) -> NDArray[np.int64]:
     """0xRRGGBB"""
     return np.asarray(colors.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1]), np.int64)
@@ -62,13 +71,26 @@ class Picture:
     """The pixels that count."""
     tolerance: Levels
     """For each pixel, the levels by which it may differ."""
-
-    jpeg: dict[str, Any] | None = None
+    jpeg: dict[str, Any] | None
     """The settings that compressed it."""
 
+    @classmethod
+    def of(cls, given: PictureLike, mask: PictureLike | None, levels: int) -> "Picture":
+        rgb, jpeg = read(given)
+        height, width, _ = rgb.shape
+        tolerance = np.full((height, width), min(levels, 255), np.int16)
+        if jpeg:
+            # Her picture compresses without loss a second time, unless its blocks are moved.
+            moved = _compression_loss(np.roll(rgb, (3, 3), (0, 1)), jpeg)
+            tolerance += np.roll(moved, (-3, -3), (0, 1)) // 2 + 1
+        return cls(rgb, read_mask(mask, width, height), tolerance, jpeg)
+
     def differs(self, rgb: Bytes) -> Mask:
-        loss = compression_loss(rgb, self.jpeg) if self.jpeg else 0
+        loss = _compression_loss(rgb, self.jpeg) if self.jpeg else 0
         return self.judged & (distance(self.rgb, rgb) > self.tolerance + loss)
+
+    def differs_at(self, x: Places, y: Places, colors: Bytes) -> Mask:
+        return distance(self.rgb[y, x], colors) > self.tolerance[y, x]
 
 
 def read(given: PictureLike) -> tuple[Bytes, dict[str, Any] | None]:
@@ -119,7 +141,7 @@ def read_mask(given: PictureLike | None, width: int, height: int) -> Mask:
     return np.asarray(mask > mask.max() // 2)
 
 
-def compression_loss(rgb: Bytes, settings: dict[str, Any]) -> Levels:
+def _compression_loss(rgb: Bytes, settings: dict[str, Any]) -> Levels:
     """The most that JPEG changes this picture near each pixel."""
     file = io.BytesIO()
     Image.fromarray(rgb).save(file, "jpeg", **settings)

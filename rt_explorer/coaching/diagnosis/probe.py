@@ -3,27 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rt_explorer.coaching.diagnosis.acne import LIKELY_OUTCOMES, nearest_outcome
 from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, certain_part
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, distance
+from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, Places, distance, some_of
 from rt_explorer.coaching.diagnosis.tracing import bytes_at
 from rt_explorer.scene.errors import SceneError
 
 # Half are drawn from the wrong pixels, so that a small fault counts; the other half from all of
 # them, so that an explanation which spoils right pixels pays for it.
 PROBE_PIXELS = 1024
+# With a smaller share of its pixels wrong than this, the next round's probe tells more.
+SOLVED = 0.01
 # Acne can darken a whole face, and so stand in for any lost light. Away from specks, that costs.
 SMOOTH_ACNE = 0.03
-
-
-def some_of(mask: Mask, count: int) -> NDArray[np.intp]:
-    """The flat places of at most `count` pixels of a mask; the same ones every time."""
-    places = np.flatnonzero(mask)
-    if len(places) > count:
-        places = np.random.default_rng(0).choice(places, count, replace=False)
-    return np.sort(places)
 
 
 class Probe:
@@ -35,11 +28,11 @@ class Probe:
         speckled: Mask,
         earlier: Sequence["Probe"],
     ) -> None:
-        self.focus: NDArray[np.intp] = some_of(wrong, PROBE_PIXELS // 2)
+        self.focus: Places = some_of(wrong, PROBE_PIXELS // 2)
         # What earlier probes found has to go on paying its way.
         parts = [self.focus, some_of(picture.judged, PROBE_PIXELS // 2)]
-        parts += [each.focus[::4] for each in earlier]
-        self.y, self.x = np.divmod(np.unique(np.concatenate(parts)), wrong.shape[1])
+        parts += [each.focus[:, ::4] for each in earlier]
+        self.y, self.x = np.unique(np.hstack(parts), axis=1)
         self.hers, self.tolerance = picture.rgb[self.y, self.x], picture.tolerance[self.y, self.x]
         self.picture, self.scenes, self.speckled = picture, scenes, speckled[self.y, self.x]
         self._colors: dict[Explanation, Bytes] = {}
@@ -59,7 +52,7 @@ class Probe:
             return bytes_at(scene, self.x, self.y)
         clean = self.colors(certain)
         colors = nearest_outcome(self.picture, scene, self.x, self.y, clean, LIKELY_OUTCOMES)
-        missed = distance(colors, self.hers) > self.tolerance
+        missed = self.picture.differs_at(self.x, self.y, colors)
         colors[missed] = clean[missed]
         return colors
 
@@ -69,6 +62,9 @@ class Probe:
 
     def wrong(self, explanation: Explanation) -> Mask:
         return distance(self.colors(explanation), self.hers) > self.tolerance
+
+    def is_solved_by(self, explanation: Explanation) -> bool:
+        return bool(self.wrong(explanation).mean() < SOLVED)
 
     def cost(self, explanation: Explanation) -> float:
         """From 0 to about 1. An exact value counts most, but a near miss shows the way."""

@@ -145,11 +145,10 @@ class Diagnosis:
         more = f" and {len(rest.objects) - 3} more" if len(rest.objects) > 3 else ""
         kind = f"{rest.kind}: " if rest.kind else ""
         right = _RIGHT_SO_FAR.get(rest.stage or "", "") if rest.outlines_kept > 0.85 else ""
-        lean = {rest.brighter > 0.9: "too bright", rest.brighter < 0.1: "too dark"}.get(True)
-        return (
-            f"{lead}{right}The {count} lie {term}, "
-            f"on {kind}{', '.join(names)}{more}.{f' They are {lean}.' if lean else ''}"
-        )
+        words = f"{lead}{right}The {count} lie {term}, on {kind}{', '.join(names)}{more}."
+        if 0.1 <= rest.brighter <= 0.9:
+            return words
+        return f"{words} They are too {'bright' if rest.brighter > 0.9 else 'dark'}."
 
     @property
     def advice(self) -> str:

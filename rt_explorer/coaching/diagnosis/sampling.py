@@ -5,8 +5,16 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, around, contrast, distance
-from rt_explorer.coaching.diagnosis.probe import some_of
+from rt_explorer.coaching.diagnosis.picture import (
+    Bytes,
+    Mask,
+    Picture,
+    Places,
+    around,
+    contrast,
+    distance,
+    some_of,
+)
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, colors_around, colors_at
 from rt_explorer.coaching.edits import as_points, shifted
 from rt_explorer.coaching.survey import has_area
@@ -40,12 +48,12 @@ def pixel_filter(
     edges = picture.judged & (steps >= CLEAR_EDGE) & ~faults
     if edges.sum() < FEWEST_EDGE_PIXELS or wrong[edges].mean() < 0.02:
         return None
-    y, x = np.divmod(some_of(edges, EDGE_PIXELS), wrong.shape[1])
+    y, x = some_of(edges, EDGE_PIXELS)
     grid = colors_around(scene, x, y, 1, len(QUARTERS))
     hers, scale = picture.rgb[y, x], steps[y, x]
 
     def errors(colors: NDArray[np.floating]) -> NDArray[np.floating]:
-        return np.minimum(distance(to_bytes(scene, colors), hers) / scale, 1) ** 2
+        return np.square((distance(to_bytes(scene, colors), hers) / scale).clip(max=1), dtype=float)
 
     singles = np.stack([errors(grid[:, row, column]) for row, column in np.ndindex(9, 9)])
     quarter = 2 * (y > np.median(y)) + (x > np.median(x))
@@ -84,7 +92,7 @@ def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float)
         low[y, x] = np.minimum(low[y, x], samples.min(axis=1))
         high[y, x] = np.maximum(high[y, x], samples.max(axis=1))
         nearest[y, x] = picture.rgb[y, x].clip(low[y, x], high[y, x])
-        doubtful[y, x] = distance(nearest[y, x], picture.rgb[y, x]) > picture.tolerance[y, x]
+        doubtful[y, x] = picture.differs_at(x, y, nearest[y, x])
     if is_soft(scene):
         # A rare mix of lit and shadowed bounces may have turned up only in a neighbor.
         nearest = picture.rgb.clip(around(low, np.minimum), around(high, np.maximum))
@@ -95,16 +103,14 @@ def nearest_sampling(picture: Picture, scene: Scene, ours: Bytes, radius: float)
 
 def _has_hard_shadows(picture: Picture, scene: Scene, doubtful: Mask) -> bool:
     """The middle of a light is one choice of samples, but not one that gives soft shadows."""
-    y, x = np.divmod(some_of(doubtful, EDGE_PIXELS), scene.width)
+    y, x = some_of(doubtful, EDGE_PIXELS)
     if scene.camera.aperture or not len(x):
         return False
     gaps = distance(bytes_at(as_points(scene), x, y), picture.rgb[y, x])
     return bool((gaps <= 1).mean() > 0.9)
 
 
-def _samples(
-    scene: Scene, x: NDArray[np.intp], y: NDArray[np.intp], radius: float, side: int
-) -> NDArray[np.float32]:
+def _samples(scene: Scene, x: Places, y: Places, radius: float, side: int) -> NDArray[np.float32]:
     """(pixels, side², 3): single rays, each with one place on the lens and on every light."""
     if not is_soft(scene):
         return colors_around(scene, x, y, radius, side).reshape(len(x), -1, 3)

@@ -11,8 +11,6 @@ from rt_explorer.coaching.diagnosis.explanation import (
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.variants import Variant
 
-# With fewer of the probe's pixels wrong than this, the next round's probe tells more.
-SOLVED = 0.01
 # A step must take this part off the cost to be followed further.
 PROGRESS = 0.03
 
@@ -30,7 +28,7 @@ def search(probe: Probe, variants: Sequence[Variant], start: Explanation) -> lis
         if probe.cost(cheapest) > (1 - PROGRESS) * probe.cost(best):
             guides.pop(0)
         best = cheapest
-        if probe.wrong(best).mean() < SOLVED:
+        if probe.is_solved_by(best):
             return [_simplified(probe, best, variants)]
     return [_simplified(probe, best, variants), min(tried, key=probe.strict_cost)]
 

@@ -3,20 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from rt_explorer.coaching.diagnosis.picture import Bytes, Places
 from rt_explorer.coaching.edits import tuned
 from rt_explorer.rendering.projection import image_plane
 from rt_explorer.rendering.render import trace_pixels
 from rt_explorer.rendering.views import view
 from rt_explorer.scene.scene import Scene
 
-Places = NDArray[np.intp]
-
 
 def colors_at(scene: Scene, x: Places, y: Places) -> NDArray[np.float32]:
     return trace_pixels(scene, x, y)[0]
 
 
-def bytes_at(scene: Scene, x: Places, y: Places) -> NDArray[np.uint8]:
+def bytes_at(scene: Scene, x: Places, y: Places) -> Bytes:
     return trace_pixels(scene, x, y)[1]
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from itertools import combinations
 
-from rt_explorer.coaching.diagnosis.choices import open_choices
+from rt_explorer.coaching.diagnosis.choices import note_on, open_choices
 from rt_explorer.coaching.divergence.pairing import Found, Outcome, pair
 from rt_explorer.coaching.divergence.printout import Printout, RaysLike, read_printout
 from rt_explorer.coaching.divergence.result import Divergence
@@ -103,7 +103,7 @@ def _fitting_mistakes(tree: RayTree, printout: Printout) -> tuple[str, ...]:
 
 def _notes(printout: Printout, outcome: Outcome, choices: list[Variant]) -> Iterator[str]:
     if choices:
-        yield f"Taken as your choices: {'; '.join(each.how for each in choices)}."
+        yield note_on(choices)
     if printout.ignored:
         yield f"Not compared: {', '.join(printout.ignored)}."
     if outcome.first:

@@ -23,6 +23,7 @@ def possible_variants(scene: Scene) -> list[Variant]:
     variants: list[Variant] = []
     for place, each in enumerate(variant for topic in TOPICS for variant in topic(scene, has)):
         unusual = any(earlier.id == each.id for earlier in variants)
+        # Place only breaks ties. Acne is the most doubted, since chance gives it several tries.
         factor = 1 + place / 1000 + unusual / 4 + 2 * each.by_chance
         variants.append(replace(each, doubt=each.doubt * factor))
     return variants

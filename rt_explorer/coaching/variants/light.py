@@ -1,6 +1,7 @@
 """Mistakes in shadows, shading, mirrors and glass."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from rt_explorer.coaching import edits
@@ -14,6 +15,7 @@ from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import brightest
 
+MOST_BOUNCES_LOST = 4
 # What an offset is measured along, and the numbers that it sets.
 OFFSETS = {
     "the normal": ["shadow_lift"],
@@ -72,7 +74,7 @@ def shading(scene: Scene, has: Survey) -> Iterator[Variant]:
         for light, view, how in (True, True, ""), (False, True, "only V"), (True, False, "only L"):
             edit = tuned(long_light_in_highlight=light, long_view=view)
             yield Variant("unnormalized-half-vector", edit, how and f"{how} is too long")
-    if has.ambient and has.lights:
+    if has.ambient and has.several_lights:
         yield Variant("ambient-per-light", scaled(len(scene.lights), "ambient"))
     if has.emission:
         yield Variant("emission-ignored", scaled(0, "emission"))
@@ -80,29 +82,24 @@ def shading(scene: Scene, has: Survey) -> Iterator[Variant]:
 
 def lights(scene: Scene, has: Survey) -> Iterator[Variant]:
     if has.fades:
-        yield Variant("no-attenuation", _changed(PlacedLight, falloff=lambda _: (1, 0, 0)))
+        yield Variant("no-attenuation", _with(PlacedLight, falloff=(1, 0, 0)))
     if any(light.color != WHITE for light in scene.lights):
-        yield Variant("light-color-ignored", _changed(Light, color=lambda _: WHITE), doubt=RARE)
+        yield Variant("light-color-ignored", _with(Light, color=WHITE), doubt=RARE)
     if any(isinstance(light, PointLight) for light in scene.lights):
         yield Variant("point-light-as-directional", each_light(PointLight, _as_sun), doubt=RARE)
     if has.sun:
-        yield Variant(
-            "directional-light-ignored",
-            _changed(DirectionalLight, strength=lambda _: 0),
-            doubt=RARE,
-        )
-        reverse = _changed(DirectionalLight, toward=lambda old: [-each for each in old])
-        yield Variant("directional-light-reversed", reverse, doubt=RARE)
-        yield Variant(
-            "directional-light-as-point", each_light(DirectionalLight, _as_lamp), doubt=RARE
-        )
+        yield Variant("directional-light-ignored", _with(DirectionalLight, strength=0), doubt=RARE)
+        each_sun = partial(each_light, DirectionalLight)
+        yield Variant("directional-light-reversed", each_sun(_reversed), doubt=RARE)
+        yield Variant("directional-light-as-point", each_sun(_as_lamp), doubt=RARE)
 
 
-def _changed(kind: Any, **changes: Callable[[Any], Any]) -> Edit:
-    return each_light(
-        kind,
-        lambda old: old.replace(**{key: new(getattr(old, key)) for key, new in changes.items()}),
-    )
+def _with(kind: Any, **fields: Any) -> Edit:
+    return each_light(kind, lambda light: light.replace(**fields))
+
+
+def _reversed(sun: DirectionalLight) -> Light:
+    return sun.replace(toward=[-part for part in sun.toward])
 
 
 def _as_sun(lamp: PointLight) -> Light:
@@ -128,7 +125,8 @@ def mirrors(scene: Scene, has: Survey) -> Iterator[Variant]:
     if has.mirrors or has.refracts:
         if scene.max_depth < limits.DEPTH:
             yield Variant("depth-too-deep", edits.limited(scene.max_depth + 1), doubt=RARE)
-        for count in range(1, min(max(scene.max_depth - 1, 1), 4) + 1):
+        # Losing every bounce is `no-reflections`, unless there is only one to lose.
+        for count in range(1, max(scene.max_depth, 2))[:MOST_BOUNCES_LOST]:
             how = f"by {count} bounces" if count > 1 else "by one bounce"
             yield Variant("depth-too-shallow", edits.limited(scene.max_depth - count), how)
     if has.mirrors:
@@ -136,15 +134,15 @@ def mirrors(scene: Scene, has: Survey) -> Iterator[Variant]:
             # Such a ray points into the surface, so it hits it again if it starts outside.
             for offset, start in (-1, "the normal"), (1, "itself"):
                 edit = tuned(reflection_terms=terms, reflection_offset=offset)
-                yield Variant("reflection-sign", edit, way := f"{how}, offset along {start}")
+                way = f"{how}, offset along {start}"
+                yield Variant("reflection-sign", edit, way)
                 if has.shines and scene.conventions.highlight == "phong":
                     edit = edits.both(edit, tuned(highlight_terms=terms))
                     yield Variant("reflection-sign", edit, f"{way}, in highlights too")
-        edit = tuned(reflection_offset=0)
-        yield Variant("reflection-acne", edit, by_chance=True)
+        yield Variant("reflection-acne", tuned(reflection_offset=0), by_chance=True)
         if not mixes:
             yield Variant("reflection-unweighted", edits.each_material(_whole_mirror), doubt=RARE)
-        if has.lights:
+        if has.several_lights:
             edit = tuned(reflection_gain=len(scene.lights))
             yield Variant("reflection-per-light", edit, doubt=RARE)
     if has.shares:
@@ -172,5 +170,5 @@ def glass(scene: Scene, has: Survey) -> Iterator[Variant]:
     if scene.conventions.total_internal_reflection == "reflected":
         yield Variant("black-tir", ruled(total_internal_reflection="lost"))
     yield Variant("refraction-acne", tuned(refraction_offset=-1))
-    edit = tuned(refraction_offset=0)
-    yield Variant("refraction-acne", edit, "there is no offset", by_chance=True)
+    how = "there is no offset"
+    yield Variant("refraction-acne", tuned(refraction_offset=0), how, by_chance=True)
