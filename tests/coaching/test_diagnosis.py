@@ -123,6 +123,23 @@ def test_an_unknown_fault_is_located_and_not_named():
     assert found.inspect().root.hit.object == 2
 
 
+def without_its_third_object(scene):
+    return scene.replace(objects=scene.objects[:2] + scene.objects[3:])
+
+
+def with_its_sun_moved(scene):
+    return scene.set("lights.0.toward", np.add(scene.lights[0].toward, (0.5, 0.2, -0.4)))
+
+
+@pytest.mark.parametrize(
+    ("seed", "fault"), [(31077, without_its_third_object), (31094, with_its_sun_moved)]
+)
+def test_a_mistake_that_imitates_a_part_of_an_unknown_fault_is_not_named(seed, fault):
+    scene = course_scene(seed, (160, 120))
+    found = rt.diagnose(scene, oracle.render(fault(scene)))
+    assert (found.matches, found.mistakes) == (False, [])
+
+
 @pytest.mark.parametrize("other", [2, 5])
 def test_another_scene_is_said_to_be_one(scene, other):
     found = rt.diagnose(scene, oracle.render(course_scene(other, SIZE)))

@@ -1,7 +1,7 @@
 """From a scene and a picture to a diagnosis."""
 
 from rt_explorer.coaching.diagnosis.choices import ANTI_ALIASING, note_on, open_choices
-from rt_explorer.coaching.diagnosis.evidence import weigh
+from rt_explorer.coaching.diagnosis.evidence import Weighing
 from rt_explorer.coaching.diagnosis.explanation import (
     MOST_MISTAKES,
     Explanation,
@@ -121,7 +121,7 @@ def _findings(inquiry: Inquiry, best: Explanation) -> tuple[Finding, ...]:
             name, how = each.id, each.how
             if crowded and name == "pixel-corner":
                 name, how = "shift", f"eye rays are off center: {how}"
-            evidence = weigh(inquiry.predictions, best, each, inquiry.allowance)
+            evidence = Weighing(inquiry.predictions, best, each).evidence
             twins = inquiry.twins.get(name, ())
             findings.append(
                 Finding(name, stages.get(name, "camera"), how, each.values, evidence, twins)

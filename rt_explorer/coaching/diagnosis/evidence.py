@@ -7,12 +7,15 @@ import numpy as np
 from rt_explorer.coaching.diagnosis.acne import spotted
 from rt_explorer.coaching.diagnosis.choices import ANTI_ALIASING
 from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, without
-from rt_explorer.coaching.diagnosis.picture import color_count, distance
+from rt_explorer.coaching.diagnosis.picture import Bytes, around, color_count, distance
 from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.variants import Variant
 
 FEWEST_PIXELS, FEWEST_SPECKS = 4, 12
+# A true mistake ends where it should: the pixels just outside it are right about as often as
+# those inside. One that imitates a part of some other fault is wrong there by this share more.
+RAGGED = 0.3
 
 
 @dataclass(frozen=True)
@@ -27,59 +30,82 @@ class Evidence:
     """Wrong pixels that it accounts for."""
     lost: int
     """Right pixels that it would make wrong."""
-    convincing: bool
+
+    @property
+    def precision(self) -> float:
+        return self.confirmed / max(self.changed, 1)
 
 
-def weigh(
-    predictions: Predictions, explanation: Explanation, variant: Variant, allowance: float
-) -> Evidence:
-    picture = predictions.picture
-    new, old = predictions[explanation], predictions[without(explanation, variant.id)]
-    gained_at, lost_at = old.wrong & ~new.wrong, new.wrong & ~old.wrong
-    changed_at = picture.judged & (distance(new.rgb, old.rgb) > picture.tolerance)
-    changed_at |= gained_at | lost_at
-    changed, confirmed, gained, lost = (
-        int(np.count_nonzero(mask))
-        for mask in (changed_at, changed_at & ~new.wrong, gained_at, lost_at)
-    )
-    precision = confirmed / max(changed, 1)
-    complete = new.misses <= max(allowance, 0.1 * predictions[choices_in(explanation)].misses)
+class Weighing:
+    """The whole picture, with one finding of an explanation and without it."""
 
-    hers = picture.rgb[gained_at]
-    # Black, white and the background come of many faults, so predicting them proves little.
-    background = predictions.scenes[()].background
-    blank = [(0, 0, 0), (255, 255, 255)]
-    if isinstance(background, tuple):
-        blank.append(tuple(np.clip(np.multiply(background, 255), 0, 255).astype(int)))
-    telling = hers[np.all([distance(hers, np.array(each)) > 2 for each in blank], axis=0)]
+    def __init__(
+        self, predictions: Predictions, explanation: Explanation, variant: Variant
+    ) -> None:
+        self.predictions, self.explanation, self.variant = predictions, explanation, variant
+        self.picture = picture = predictions.picture
+        self.new = new = predictions[explanation]
+        self.old = old = predictions[without(explanation, variant.id)]
+        self.gained, lost = old.wrong & ~new.wrong, new.wrong & ~old.wrong
+        moved = picture.judged & (distance(new.rgb, old.rgb) > picture.tolerance)
+        self.changed = moved | self.gained | lost
+        masks = self.changed, self.changed & ~new.wrong, self.gained, lost
+        self.evidence = Evidence(*(int(np.count_nonzero(mask)) for mask in masks))
 
-    if variant.id == ANTI_ALIASING:
-        convincing = True  # Her edges were measured before it was proposed.
-    elif gained < max(FEWEST_PIXELS, allowance / 4) or lost > gained / 4:
-        convincing = False
-    elif gained < min(new.misses / 10, 20 * allowance):
-        convincing = False  # Beside a large unknown fault, a small match may be a part of it.
-    elif variant.by_chance:
-        among = int(np.count_nonzero(gained_at & spotted(picture.rgb, old.wrong)))
-        convincing = precision >= 0.25 and among >= max(FEWEST_SPECKS, allowance / 2, gained / 200)
-    elif len(telling) < 0.1 * gained:
-        convincing = complete and precision >= 0.9
-    elif precision >= (0.6 if complete else 0.8):
-        convincing = True
-    else:
-        # Another fault may hide most of it. Chance meets her values as often within one level as
-        # within the next few, while the true cause meets them exactly, in many colors.
-        gaps = distance(new.rgb[changed_at], picture.rgb[changed_at])
+    def convinces(self, allowance: int) -> bool:
+        found, left = self.evidence, self.new.misses
+        if self.variant.id == ANTI_ALIASING:
+            return True  # Her edges were measured before it was proposed.
+        # The more mistakes there are to combine, the more pixels chance can get right.
+        mistakes = max(sum(each.role == "mistake" for each in self.explanation), 1)
+        if found.gained < max(FEWEST_PIXELS * mistakes**2, allowance / 4, 4 * found.lost):
+            return False
+        if found.gained < min(left / 10, 20 * allowance):
+            return False  # Beside a large unknown fault, a small match may be a part of it.
+        if self.variant.by_chance:
+            return found.precision >= 0.25 and self._is_among_specks(allowance)
+
+        complete = left <= max(
+            allowance, self.predictions[choices_in(self.explanation)].misses / 10
+        )
+        telling = self._telling_colors()
+        if self.variant.only_hides or len(telling) < found.gained / 10:
+            return complete and found.precision >= 0.9
+        if found.precision >= (0.6 if complete else 0.8):
+            return complete or not self._is_ragged()
+        return self._shows_through(telling)
+
+    def _is_among_specks(self, allowance: int) -> bool:
+        among = np.count_nonzero(self.gained & spotted(self.picture.rgb, self.old.wrong))
+        return bool(among >= max(FEWEST_SPECKS, allowance / 2, self.evidence.gained / 200))
+
+    def _telling_colors(self) -> Bytes:
+        """Black, white and the background come of many faults, so predicting them proves little."""
+        hers, background = self.picture.rgb[self.gained], self.predictions.scenes[()].background
+        blank = [(0, 0, 0), (255, 255, 255)]
+        if isinstance(background, tuple):
+            blank.append(tuple(np.clip(np.multiply(background, 255), 0, 255).astype(int)))
+        return np.asarray(hers[np.all([distance(hers, np.array(b)) > 2 for b in blank], axis=0)])
+
+    def _is_ragged(self) -> bool:
+        rim = around(self.gained, np.maximum) & self.picture.judged & ~self.changed
+        if self.variant.role != "mistake" or not rim.any():
+            return False
+        return bool(self.new.wrong[rim].mean() > 1 - self.evidence.precision + RAGGED)
+
+    def _shows_through(self, telling: Bytes) -> bool:
+        """Another fault may hide most of it. Chance meets her values as often within one level as
+        within the next few, while the true cause meets them exactly, in many colors."""
+        gaps = distance(self.new.rgb[self.changed], self.picture.rgb[self.changed])
         same, by_one, *near = np.bincount(gaps, minlength=5)[:5].tolist()
-        convincing = (
-            precision >= 0.2
-            and lost <= gained / 20
+        return (
+            self.evidence.precision >= 0.2
+            and self.evidence.lost <= self.evidence.gained / 20
             and (same + by_one >= 4 * sum(near) or same >= by_one + sum(near))
             and color_count(telling) >= 32
             # Fitted numbers can make a wrong formula imitate the right one in places.
-            and all(each.role != "fit" for each in explanation)
+            and all(each.role != "fit" for each in self.explanation)
         )
-    return Evidence(changed, confirmed, gained, lost, bool(convincing))
 
 
 def promising_part(probe: Probe, explanation: Explanation) -> Explanation:
@@ -93,13 +119,15 @@ def promising_part(probe: Probe, explanation: Explanation) -> Explanation:
 
 
 def convincing_part(
-    predictions: Predictions, explanation: Explanation, allowance: float
+    predictions: Predictions, explanation: Explanation, allowance: int
 ) -> Explanation:
     """Drops the weakest finding, until all that remain stand on their own evidence."""
     while True:
-        weighed = {each: weigh(predictions, explanation, each, allowance) for each in explanation}
-        weak = [each for each in explanation if not weighed[each].convincing]
+        weighings = (Weighing(predictions, explanation, each) for each in explanation)
+        weak = {
+            each.variant.id: each.evidence for each in weighings if not each.convinces(allowance)
+        }
         if not weak:
             return explanation
-        weakest = min(weak, key=lambda each: weighed[each].gained - weighed[each].lost)
-        explanation = without(explanation, weakest.id)
+        weakest = min(weak, key=lambda name: weak[name].gained - weak[name].lost)
+        explanation = without(explanation, weakest)

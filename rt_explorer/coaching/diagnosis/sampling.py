@@ -53,7 +53,7 @@ def pixel_filter(
     hers, scale = picture.rgb[y, x], steps[y, x]
 
     def errors(colors: NDArray[np.floating]) -> NDArray[np.floating]:
-        return np.square((distance(to_bytes(scene, colors), hers) / scale).clip(max=1), dtype=float)
+        return np.asarray(np.minimum(distance(to_bytes(scene, colors), hers) / scale, 1) ** 2)
 
     singles = np.stack([errors(grid[:, row, column]) for row, column in np.ndindex(9, 9)])
     quarter = 2 * (y > np.median(y)) + (x > np.median(x))

@@ -1,6 +1,7 @@
 """Mistakes in transforms, normals and intersections."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from rt_explorer.coaching import edits
@@ -78,11 +79,13 @@ def object_space(_: Scene, has: Survey) -> Iterator[Variant]:
         mistakes.append(("direction-translated", has.translated, {"direction_w": 1}))
     as_unit_balls = edits.remembered(each_shape(edits.as_unit_ball))
     for name, has_steps, numbers in mistakes:
+        hides = "unit_direction" in numbers
         if has_steps:
-            yield from _scoped(name, has, **numbers)
+            yield from (replace(each, only_hides=hides) for each in _scoped(name, has, **numbers))
         if has.sized_balls:
             edit = edits.both(as_unit_balls, edits.spaced(BOTH, **numbers))
-            yield Variant(name, edit, "where every sphere is the unit one", reshapes=True)
+            how = "where every sphere is the unit one"
+            yield Variant(name, edit, how, reshapes=True, only_hides=hides)
         if has_steps and "point" not in numbers:
             edit = edits.spaced(BOTH, **numbers, point="ray")
             yield Variant(name, edit, "and that t is used on the world's ray")

@@ -25,3 +25,5 @@ class Variant:
     """Whether the geometry has to be packed again."""
     by_chance: bool = False
     """Whether an offset is 0, so that rounding decides on which side of a surface a ray starts."""
+    only_hides: bool = False
+    """Whether things merely vanish or show through, as they do for many other reasons."""
