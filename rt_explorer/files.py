@@ -1,7 +1,8 @@
 """Where files are, and the names that people give them."""
 
 import os
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path
 
@@ -37,6 +38,12 @@ def output_path(path: FilePath, suffixes: Collection[str]) -> Path:
         if place.exists() and not os.access(place, os.W_OK):
             raise SceneError("is write-protected", str(place))
     return target
+
+
+def free_name(path: Path, reusable: Callable[[Path], bool] = lambda _: False) -> Path:
+    """`path`, or else with -2, -3 and so on: the first that no file or link has, or is reusable."""
+    names = chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
+    return next(each for each in names if not os.path.lexists(each) or reusable(each))
 
 
 def version_of(path: Path) -> Hashable:

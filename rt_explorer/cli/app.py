@@ -10,14 +10,16 @@ from typing import Annotated, Any
 
 import typer
 
+from rt_explorer.cli.check import check
 from rt_explorer.cli.diagnose import diagnose
+from rt_explorer.cli.divergence import divergence
 from rt_explorer.cli.grade import grade
 from rt_explorer.cli.handout import handout
 from rt_explorer.cli.inspect import inspect
 from rt_explorer.cli.launch import launch
+from rt_explorer.cli.numbers import numbers
 from rt_explorer.cli.present import present
 from rt_explorer.cli.render import render
-from rt_explorer.cli.student import check, divergence, numbers
 from rt_explorer.cli.sweep import sweep
 from rt_explorer.cli.terminal import BAD_INPUT, complain
 from rt_explorer.files import shipped

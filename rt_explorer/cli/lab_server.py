@@ -7,11 +7,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
-import zmq
 from jinja2 import ChoiceLoader, DictLoader
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
+from rt_explorer.cli.serving import run, server_options
 from rt_explorer.scene import limits
 
 LEFT_OUT = [
@@ -23,14 +22,6 @@ LEFT_OUT = [
     "@jupyterlab/application-extension:faviconbusy",
     "@jupyterlab/notebook-extension:execution-indicator",
 ]
-
-
-class PromptConnection(ZMQChannelsWebsocketConnection):
-    """A slider waits for each reply, which Nagle's algorithm would hold back for up to 40 ms."""
-
-    def connect(self) -> Any:
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
 
 
 def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
@@ -65,26 +56,6 @@ def serve(notebook: Path, port: int | None, open_browser: bool) -> None:
         )
         _add_to_page(settings["lab_jinja2_env"])
         run(server, "The explorer")
-
-
-def server_options(folder: Path, port: int | None, open_browser: bool) -> list[str]:
-    return [
-        f"--ServerApp.root_dir={folder}",
-        f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
-        "--ServerApp.allow_root=True",
-        "--ServerApp.log_level=ERROR",
-        f"--ServerApp.open_browser={open_browser}",
-        # Kernels listen on localhost's ports, and warn in the terminal unless that is encrypted.
-        f"--MappingKernelManager.transport_encryption={'auto' if zmq.has('curve') else 'disabled'}",
-        *([] if port is None else [f"--ServerApp.port={port}"]),
-    ]
-
-
-def run(server: Any, what: str) -> None:
-    print(f"{what} is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
-    print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)
-    server.answer_yes = True
-    server.start()
 
 
 def _add_to_page(templates: Any) -> None:

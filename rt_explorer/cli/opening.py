@@ -1,13 +1,12 @@
 """The scene or the bookmarks that a command's arguments come to."""
 
 import re
-import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rt_explorer.cli.python_files import run_python
 from rt_explorer.cli.terminal import complain
-from rt_explorer.files import user_path
 from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -91,36 +90,7 @@ def as_a_student(scene: "Scene", mistakes: list[str] | None, stage: str | None) 
     return scene
 
 
-def refuse_own_texture(scene: "Scene", target: Path) -> None:
-    """earth.toml is drawn into earth.png, which may well be the picture on its sphere."""
-    from rt_explorer.scene.textures import picture_files
-
-    textures = picture_files(scene.background, *scene.materials.values())
-    if user_path(target).exists() and any(map(user_path(target).samefile, textures)):
-        raise SceneError("is one of the scene's textures; name another file with -o", str(target))
-
-
 def parse_size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)):
         raise SceneError(f'write a width and a height, as in 640x480, not "{text}"', "--size")
     return int(match[1]), int(match[2])
-
-
-def run_python(file: Path) -> dict[str, Any]:
-    """What a file defines. As when Python runs it, it can import the files beside it."""
-    import runpy
-    import traceback
-
-    if not file.is_file():
-        raise SceneError("no such file", str(file))
-    sys.path.append(str(file.parent))
-    try:
-        return runpy.run_path(str(file))
-    except SyntaxError as error:
-        where = f"{error.filename or file}, line {error.lineno or 1}"
-        raise SceneError(f"is not valid Python: {error.msg}", where) from None
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
-        where = str(file) + "".join(lines[-1:])
-        raise SceneError(f"{type(error).__name__}: {error}", where) from None

@@ -1,6 +1,5 @@
 """`rt-explorer present FILE`: bookmarks on a projector, with no code in sight."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,4 +25,4 @@ def present(
 
     from rt_explorer.cli.voila_server import serve
 
-    serve(bookmarks, shaders and Path(shaders).absolute(), dark, port, browser)
+    serve(bookmarks, shaders, dark, port, browser)

@@ -1,15 +1,13 @@
 """`rt-explorer render`: a scene to a picture file."""
 
-import os.path
-import re
-from itertools import chain, count
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rt_explorer.cli import options
-from rt_explorer.cli.opening import as_a_student, open_scene, refuse_own_texture
+from rt_explorer.cli.opening import as_a_student, open_scene
+from rt_explorer.cli.outputs import picture_name, refuse_own_texture
 from rt_explorer.cli.terminal import load_tracer
 from rt_explorer.files import output_path
 from rt_explorer.progress import progress_bar
@@ -54,7 +52,7 @@ def render(
 ) -> None:
     """Draw a scene into a picture file."""
     scene = open_scene(source, settings, conventions, size=size, samples=samples, shaders=shaders)
-    target = output or _name_in_this_folder(scene.output, source, view)
+    target = output or picture_name(scene.output, source, view)
     refuse_own_texture(scene, target)
     scene = as_a_student(scene, mistakes, stage)
     if view is None:
@@ -89,18 +87,3 @@ def _draw_view(scene: "Scene", name: str, target: Path, threads: int | None) -> 
     drawn.save(target)
     print(f"{target}: {scene.width}x{scene.height} in {drawn.seconds:.2f} s")
     print(paint(drawn).legend)
-
-
-def _name_in_this_folder(asked: str, source: str, view: str | None) -> Path:
-    """A scene may come from anyone, so it chooses a picture's name but never its folder."""
-    from rt_explorer.rendering.frame import PICTURE_SUFFIXES
-
-    name = PureWindowsPath(asked).name  # This parts at both kinds of slash, and at a drive.
-    target = Path(name if name.strip(".") and name.isprintable() else f"{Path(source).stem}.png")
-    if target.suffix.lower() not in PICTURE_SUFFIXES:
-        target = Path(f"{target}.png")
-    if view is not None:
-        target = target.with_stem(target.stem + re.sub(r"\W+", "-", f" {view}"))
-    # A file of that name may be the student's own picture, or a link that leads elsewhere.
-    names = chain([target], (target.with_stem(f"{target.stem}-{number}") for number in count(2)))
-    return next(each for each in names if not os.path.lexists(each))

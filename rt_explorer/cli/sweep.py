@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rt_explorer.cli import options
-from rt_explorer.cli.opening import open_scene, refuse_own_texture
+from rt_explorer.cli.opening import open_scene
+from rt_explorer.cli.outputs import refuse_own_texture
 from rt_explorer.cli.terminal import load_tracer
 from rt_explorer.scene.errors import SceneError
 

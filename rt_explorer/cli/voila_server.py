@@ -9,7 +9,8 @@ from typing import Any
 import nbformat
 from jupyter_server.serverapp import ServerApp
 
-from rt_explorer.cli.lab_server import run, server_options
+from rt_explorer.cli.python_files import lines_that_run
+from rt_explorer.cli.serving import run, server_options
 from rt_explorer.lecture.bookmarks import Bookmarks
 
 NOTEBOOK, BOOKMARKS = "presentation.ipynb", "presentation.bookmarks"
@@ -23,9 +24,10 @@ def serve(
     bookmarks: Bookmarks, shaders: Path | None, dark: bool, port: int | None, open_browser: bool
 ) -> None:
     """From a folder of its own, since Voila runs any voila.py that it finds where it starts."""
+    setup = lines_that_run(shaders)
     with TemporaryDirectory(prefix="rt-explorer-") as folder, chdir(folder):
         bookmarks.save(BOOKMARKS)
-        _write_notebook(bookmarks.title, shaders)
+        _write_notebook(bookmarks.title, setup)
         server = ServerApp.instance(jpserver_extensions={"voila.server_extension": True})
         server.config.VoilaConfiguration.prelaunch_hook = _set_xsrf_cookie
         arguments = [
@@ -43,11 +45,11 @@ def _set_xsrf_cookie(request: Any, **_: Any) -> None:
     request.xsrf_token  # noqa: B018 (reading it sets the cookie)
 
 
-def _write_notebook(title: str, shaders: Path | None) -> None:
+def _write_notebook(title: str, setup: list[str]) -> None:
     page = files(__package__).joinpath("voila_page.html").read_text(encoding="utf-8")
     lines = [
-        "import runpy, IPython.display, rt_explorer as rt",
-        f"runpy.run_path({str(shaders)!r})" if shaders else "",
+        "import IPython.display, rt_explorer as rt",
+        *setup,
         f"display(IPython.display.HTML({page!r}), rt.present({BOOKMARKS!r}))",
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -4,7 +4,9 @@ import io
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
+from importlib.resources import files
 from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PIL import Image
@@ -38,6 +40,7 @@ STOPS = 11
 # Pictures this narrow are kept exact, and show their pixels as squares.
 SMALL_PICTURE = 320
 FIGURE_SIZE = 460, 330
+PAGE = "handout.html"
 
 _templates = templates_of(__package__)
 
@@ -93,9 +96,15 @@ def handout(
             _section(step, swept, lambda: advance_to(next(done)))
             for step, swept in zip(bookmarks, sweeps, strict=True)
         )
-        page = _templates.get_template("handout.html")
+        page = _templates.get_template(PAGE)
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(page.generate(bookmarks=bookmarks, sections=sections, mistake=mistake))
+
+
+def is_handout(file: Path) -> bool:
+    """Whether it begins as every handout does, and so can be made again."""
+    opening = (files(__package__) / "templates" / PAGE).read_text("utf-8").partition("<title>")[0]
+    return file.is_file() and file.read_text("utf-8", "replace").startswith(opening)
 
 
 def _section(step: Bookmark, swept: Sweep, advance: Callable[[], None]) -> Section:

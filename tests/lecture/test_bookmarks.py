@@ -160,6 +160,19 @@ def test_the_handout_command_names_its_page_after_the_file(run, steps):
     assert "Pixel (20, 12) at 40 × 30" in page
 
 
+def test_a_handout_replaces_an_earlier_one_but_never_the_lecturers_own_page(run):
+    Path("default.html").write_text("my slides")
+    for _ in range(2):
+        assert run("handout", "default", "--size", "8x6").out.startswith("default-2.html")
+    assert Path("default.html").read_text() == "my slides"
+
+
+def test_a_handout_goes_into_the_home_folder_where_the_shell_left_the_tilde(run, monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    assert run("handout", "default", "--size", "8x6", "--output=~/page.html").status == 0
+    assert Path("page.html").is_file()
+
+
 @pytest.mark.parametrize("command", ["handout", "present"])
 def test_a_missing_file_is_one_message(run, command):
     assert run(command, "gone.bookmarks") == (2, "", "gone.bookmarks: no such file\n")

@@ -1,4 +1,4 @@
-"""`rt-explorer numbers`, `divergence` and `check`: for a student with a tracer of her own."""
+"""`rt-explorer check`: a student's Python functions against the tracer."""
 
 import json
 import sys
@@ -9,47 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from rt_explorer.cli import options
-from rt_explorer.cli.opening import as_a_student, open_scene, run_python
+from rt_explorer.cli.opening import open_scene
+from rt_explorer.cli.python_files import run_python
 from rt_explorer.cli.terminal import load_tracer
 from rt_explorer.scene.errors import SceneError, unknown
-
-
-def numbers(
-    source: options.SceneArgument,
-    size: options.SizeOption = None,
-    shaders: options.ShadersOption = None,
-    settings: options.SetOption = None,
-    conventions: options.ConventionsOption = None,
-) -> None:
-    """Print a scene as plain numbers, to type into any tracer."""
-    from rt_explorer.coaching.plain_numbers import as_numbers
-
-    print(as_numbers(open_scene(source, settings, conventions, size=size, shaders=shaders)))
-
-
-def divergence(
-    source: options.SceneArgument,
-    x: options.ColumnArgument,
-    y: options.RowArgument,
-    rays: Annotated[
-        Path, typer.Argument(metavar="RAYS", help="Your rays as CSV or JSON lines; - for stdin.")
-    ],
-    as_json: options.JsonOption = False,
-    size: options.SizeOption = None,
-    upto: options.StageOption = None,
-    shaders: options.ShadersOption = None,
-    settings: options.SetOption = None,
-    conventions: options.ConventionsOption = None,
-) -> None:
-    """Name where your rays for one pixel first depart from ours."""
-    scene = open_scene(source, settings, conventions, size=size, shaders=shaders)
-    given = sys.stdin.buffer.read() if rays == Path("-") else rays
-    load_tracer(scene)
-
-    from rt_explorer.coaching.divergence.finding import first_divergence
-
-    found = first_divergence(as_a_student(scene, None, upto), x, y, given)
-    print(json.dumps(found.to_dict()) if as_json else found)
 
 
 def check(
@@ -78,15 +41,14 @@ def check(
 
     course = open_scene(Scene(), settings, conventions or "default").conventions
     with redirect_stdout(sys.stderr):
-        defined = run_python(file)
+        defined = {name: each for name, each in run_python(file).items() if callable(each)}
     rules: dict[str, Any] = {"fov_axis": fov_axis, "unit_directions": unit_directions}
     if not (asked := kinds or [kind for kind in trying.SUBJECTS if kind in defined]):
-        raise SceneError(f"defines none of {', '.join(trying.SUBJECTS)}", str(file))
+        raise SceneError(f"defines none of the functions {', '.join(trying.SUBJECTS)}", str(file))
     load_tracer()
     for each in asked:
         kind, _, name = each.partition("=")
         if (name := name or kind) not in defined:
-            own = (key for key, value in defined.items() if callable(value))
-            raise SceneError(unknown("function", name, own), str(file))
+            raise SceneError(unknown("function", name, defined), str(file))
         found = trying.check(kind, defined[name], course, **rules)
         print(json.dumps(found.to_dict()) if as_json else found)

@@ -1,0 +1,35 @@
+"""What the launcher's Jupyter server and a presentation's have in common."""
+
+from pathlib import Path
+from typing import Any
+
+import zmq
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """A slider waits for each reply, which Nagle's algorithm would hold back for up to 40 ms."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+def server_options(folder: Path, port: int | None, open_browser: bool) -> list[str]:
+    return [
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.log_level=ERROR",
+        f"--ServerApp.open_browser={open_browser}",
+        # Kernels listen on localhost's ports, and warn in the terminal unless that is encrypted.
+        f"--MappingKernelManager.transport_encryption={'auto' if zmq.has('curve') else 'disabled'}",
+        *([] if port is None else [f"--ServerApp.port={port}"]),
+    ]
+
+
+def run(server: Any, what: str) -> None:
+    print(f"{what} is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
+    print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)
+    server.answer_yes = True
+    server.start()
