@@ -32,9 +32,7 @@ def launch(
     if lesson is None:
         copy = own_copy(*explorer_notebook(source, settings or [], conventions, shaders))
     elif source != "default" or settings or conventions or shaders:
-        raise SceneError(
-            "has scenes of its own; leave out yours and its options", "--lesson"
-        )
+        raise SceneError("has scenes of its own; leave out yours and its options", "--lesson")
     else:
         copy = own_copy(*lesson_notebook(lesson))
 

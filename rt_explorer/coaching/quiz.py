@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, distance
 from rt_explorer.coaching.mistakes import applicable_mistakes, with_mistakes
+from rt_explorer.coaching.pixels import Bytes, distance
 from rt_explorer.rendering.render import render, sized
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene

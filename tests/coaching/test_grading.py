@@ -194,3 +194,15 @@ def test_bad_settings_stop_the_run_before_it_writes(course, options, message):
     with pytest.raises(rt.SceneError, match=message):
         graded(course, **options)
     assert not (course / "out").exists()
+
+
+def test_marks_entered_by_hand_outlive_the_next_run(course):
+    graded(course)
+    (course / "students/late").mkdir()
+    graded(course)
+    assert not list(course.glob("out/*-edited*"))
+    (course / "out/grades.csv").write_text("careful,10 points")
+    with pytest.warns(UserWarning, match="kept as grades-edited.csv"):
+        graded(course)
+    assert (course / "out/grades-edited.csv").read_text() == "careful,10 points"
+    assert table(course / "out/grades.csv")[0] == ["student", "flat", "shadows", "right"]

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, Places, around, distance
+from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.tracing import bytes_at
 from rt_explorer.coaching.edits import tuned
+from rt_explorer.coaching.pixels import Bytes, Mask, Places, around, distance
 from rt_explorer.scene.scene import Scene
 
 # Levels, summed over the channels.

@@ -12,12 +12,10 @@ from rt_explorer.coaching.diagnosis.half_built import scene_so_far, shows_silhou
 from rt_explorer.coaching.diagnosis.inquiry import Inquiry
 from rt_explorer.coaching.diagnosis.knobs import gains
 from rt_explorer.coaching.diagnosis.locating import locate, simplest_pixel
-from rt_explorer.coaching.diagnosis.picture import (
-    Picture,
-    PictureLike,
-)
+from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.result import Diagnosis, Finding
+from rt_explorer.coaching.given_pictures import PictureLike
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.coaching.stages import stage_named
 from rt_explorer.formats.loading import SceneLike, as_scene
@@ -26,6 +24,7 @@ from rt_explorer.scene.tuning import Tuning
 
 # Rounding at edges leaves good tracers up to about half of this apart.
 PIXELS_ALLOWED, AT_SIZE = 100, 640 * 480
+USUAL_ALLOWANCE = f"{PIXELS_ALLOWED} at 640 × 480, in proportion"
 
 
 def diagnose(

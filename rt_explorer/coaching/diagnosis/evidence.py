@@ -7,9 +7,9 @@ import numpy as np
 from rt_explorer.coaching.diagnosis.acne import spotted
 from rt_explorer.coaching.diagnosis.choices import ANTI_ALIASING
 from rt_explorer.coaching.diagnosis.explanation import Explanation, choices_in, without
-from rt_explorer.coaching.diagnosis.picture import Bytes, around, color_count, distance
 from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
+from rt_explorer.coaching.pixels import Bytes, around, color_count, distance
 from rt_explorer.coaching.variants import Variant
 
 FEWEST_PIXELS, FEWEST_SPECKS = 4, 12

@@ -7,14 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.picture import (
-    Picture,
-    color_codes,
-    color_count,
-    some_of,
-)
+from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, objects_seen
 from rt_explorer.coaching.edits import OWN_TERMS, each_material, scaled_terms
+from rt_explorer.coaching.pixels import color_codes, color_count, some_of
 from rt_explorer.coaching.stages import upto
 from rt_explorer.rendering.render import render, to_bytes
 from rt_explorer.scene.fields import BLACK, triple

@@ -13,12 +13,12 @@ from rt_explorer.coaching.diagnosis.explanation import (
     without,
 )
 from rt_explorer.coaching.diagnosis.fitting import fit
-from rt_explorer.coaching.diagnosis.picture import around, distance
 from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.probe import Probe
 from rt_explorer.coaching.diagnosis.regression import fit_gains
 from rt_explorer.coaching.diagnosis.sampling import is_soft, pixel_filter
 from rt_explorer.coaching.diagnosis.search import search
+from rt_explorer.coaching.pixels import around, distance
 from rt_explorer.coaching.variants import Variant, possible_variants
 from rt_explorer.coaching.variants.viewing import pixel_shift
 

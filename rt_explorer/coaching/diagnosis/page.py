@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, around
 from rt_explorer.coaching.mistakes import MISTAKES
+from rt_explorer.coaching.pixels import Bytes, around
 from rt_explorer.figures.markup import fill
 from rt_explorer.rendering.frame import png_bytes
 

@@ -7,8 +7,9 @@ import numpy as np
 from rt_explorer.coaching.diagnosis.acne import ALL_OUTCOMES, nearest_outcome
 from rt_explorer.coaching.diagnosis.choices import ANTI_ALIASING
 from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, certain_part
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture
+from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.sampling import is_soft, nearest_sampling
+from rt_explorer.coaching.pixels import Bytes, Mask
 from rt_explorer.rendering.render import render
 
 

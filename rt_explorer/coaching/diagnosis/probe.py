@@ -6,8 +6,9 @@ import numpy as np
 
 from rt_explorer.coaching.diagnosis.acne import LIKELY_OUTCOMES, nearest_outcome
 from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, certain_part
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask, Picture, Places, distance, some_of
+from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.tracing import bytes_at
+from rt_explorer.coaching.pixels import Bytes, Mask, Places, distance, some_of
 from rt_explorer.scene.errors import SceneError
 
 # Half are drawn from the wrong pixels, so that a small fault counts; the other half from all of

@@ -5,8 +5,9 @@ from typing import Any
 
 from rt_explorer.coaching.diagnosis.evidence import Evidence
 from rt_explorer.coaching.diagnosis.locating import Rest
-from rt_explorer.coaching.diagnosis.picture import Bytes, Mask
 from rt_explorer.coaching.mistakes import MISTAKE_STAGES, MISTAKES
+from rt_explorer.coaching.pixels import Bytes, Mask
+from rt_explorer.figures.wording import counted
 from rt_explorer.rendering.inspection import inspect
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.scene.scene import Scene
@@ -126,7 +127,8 @@ class Diagnosis:
 
     @property
     def verdict(self) -> str:
-        count = f"{self.differing_pixels:,} pixels differ by more than {self.levels} levels"
+        differ = "pixel differs" if self.differing_pixels == 1 else "pixels differ"
+        count = f"{self.differing_pixels:,} {differ} by more than {counted(self.levels, 'level')}"
         word = "right" if self.matches else "wrong"
         so_far = f" up to {self.upto}" if self.upto else ""
         return f"The picture is {word}{so_far}: {count}, and {self.max_pixels:,} may."

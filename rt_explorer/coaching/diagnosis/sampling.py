@@ -5,18 +5,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.picture import (
-    Bytes,
-    Mask,
-    Picture,
-    Places,
-    around,
-    contrast,
-    distance,
-    some_of,
-)
+from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, colors_around, colors_at
 from rt_explorer.coaching.edits import as_points, shifted
+from rt_explorer.coaching.pixels import Bytes, Mask, Places, around, contrast, distance, some_of
 from rt_explorer.coaching.survey import has_area
 from rt_explorer.rendering.render import to_bytes
 from rt_explorer.scene.scene import Scene

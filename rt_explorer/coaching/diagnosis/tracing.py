@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.coaching.diagnosis.picture import Bytes, Places
 from rt_explorer.coaching.edits import tuned
+from rt_explorer.coaching.pixels import Bytes, Places
 from rt_explorer.rendering.projection import image_plane
 from rt_explorer.rendering.render import trace_pixels
 from rt_explorer.rendering.views import view

@@ -7,6 +7,8 @@ from pathlib import Path
 from rt_explorer.coaching.grading.judging import Judgment
 from rt_explorer.writing import write_text
 
+LEDGER = ".judged"
+
 
 class Ledger:
     """A key is a digest of the picture, the scene, the settings and our own code."""

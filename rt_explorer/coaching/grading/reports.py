@@ -1,12 +1,16 @@
 """The files that a grading leaves: two tables, an overview, and a page for each student."""
 
 import csv
+import io
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from rt_explorer.coaching.grading.grades import Grades, Row
+from rt_explorer.coaching.grading.ledger import LEDGER
 from rt_explorer.figures.markup import fill, write_page
+from rt_explorer.files import free_name
+from rt_explorer.scene.errors import warn
 from rt_explorer.writing import replacing
 
 COUNTS = "differing_pixels", "unexplained_pixels", "stage", "max_pixels"
@@ -52,8 +56,13 @@ def _as_text(cell: Any) -> Any:
 
 
 def _write_table(path: Path, names: list[str], rows: Iterable[list[Any]]) -> None:
-    with (
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
-    ):
-        csv.writer(file).writerows(map(_as_text, row) for row in [names, *rows])
+    """Marks may have been changed or added by hand since the last run, and those are kept."""
+    csv.writer(text := io.StringIO()).writerows(map(_as_text, row) for row in [names, *rows])
+    table = text.getvalue().encode("utf-8-sig", errors="replace")
+    last = path.parent / LEDGER / path.name
+    if path.is_file() and path.read_bytes() not in (table, last.is_file() and last.read_bytes()):
+        kept = path.rename(free_name(path.with_stem(f"{path.stem}-edited")))
+        warn(f"{path} is not as the last run left it, and is kept as {kept.name}")
+    for target in path, last:
+        with replacing(target) as draft:
+            draft.write_bytes(table)

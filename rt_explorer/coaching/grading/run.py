@@ -1,38 +1,34 @@
-"""Grading a class: what is to be judged, who judges it, and what is kept."""
+"""From a folder of students to their grades."""
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.coaching.diagnosis.diagnose import checked_settings
-from rt_explorer.coaching.diagnosis.picture import Bytes, PictureLike, read, read_mask
+from rt_explorer.coaching.diagnosis.diagnose import USUAL_ALLOWANCE, checked_settings
 from rt_explorer.coaching.executors import check_executor
-from rt_explorer.coaching.grading.grades import Grades, Row
-from rt_explorer.coaching.grading.judging import Judgment, Standard, digest, judge
-from rt_explorer.coaching.grading.ledger import Ledger
+from rt_explorer.coaching.given_pictures import PictureLike, read_mask, read_pixels
+from rt_explorer.coaching.grading.grades import Grades
+from rt_explorer.coaching.grading.judging import Judgment, Standard, judge
+from rt_explorer.coaching.grading.ledger import LEDGER, Ledger
+from rt_explorer.coaching.grading.marking import Marking, Task
 from rt_explorer.coaching.grading.reports import write_reports
 from rt_explorer.coaching.grading.roster import (
     ScenesLike,
-    Submission,
     find_submissions,
     read_scenes,
 )
+from rt_explorer.coaching.pixels import Bytes
 from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.reading import inside
 from rt_explorer.progress import progress_bar
-from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
 
 # Enough to keep a cluster busy, and few enough for their pictures to fit in memory.
 TASKS_AT_ONCE = 128
-
-Task = tuple[str, Standard, bytes]
 
 
 def grade(
@@ -58,7 +54,7 @@ def grade(
     """
     named, students, folder = read_scenes(scenes), user_path(students), user_path(output)
     upto, max_pixels, levels = checked_settings(upto, max_pixels, levels)
-    mask_pixels = None if mask is None else read(mask)[0]
+    mask_pixels = None if mask is None else read_pixels(mask)[0]
     settings = {"upto": upto, "max_pixels": max_pixels, "levels": levels, "mask": mask_pixels}
     _check_scenes(named, mask_pixels)
     check_executor(executor)
@@ -68,7 +64,7 @@ def grade(
     standards = {name: Standard.of(scene, settings) for name, scene in named.items()}
 
     with progress_bar(len(submissions), progress) as advance_to:
-        marking = _Marking(Ledger(folder / ".judged"), advance_to)
+        marking = Marking(Ledger(folder / LEDGER), advance_to)
         # A scene at a time, so that each is packed for the tracer once.
         in_order = sorted(submissions, key=lambda each: each.scene)
         with closing(_judgments(marking.tasks(in_order, standards), executor)) as judgments:
@@ -95,7 +91,7 @@ def _in_words(scenes: Mapping[str, Scene], settings: dict[str, Any], mask: Any) 
     mask_name = Path(mask).name if isinstance(mask, str | PathLike) else "an array"
     rules = dict.fromkeys(scene.conventions.name or "unnamed" for scene in scenes.values())
     return {
-        "max pixels": "100 at 640 × 480, in proportion" if allowed is None else str(allowed),
+        "max pixels": USUAL_ALLOWANCE if allowed is None else str(allowed),
         "levels": str(settings["levels"]),
         "mask": "none" if mask is None else mask_name,
         "conventions": ", ".join(rules),
@@ -124,74 +120,3 @@ def _judgments(
     finally:
         for future in pending:
             future.cancel()
-
-
-class _Marking:
-    """Keeps judgments in memory without their pictures, which stay in the ledger."""
-
-    def __init__(self, ledger: Ledger, advance_to: Callable[[float], None]) -> None:
-        self.ledger, self.advance_to = ledger, advance_to
-        self.judged = self._done = 0
-        self._keys: dict[tuple[str, str], str] = {}
-        self._known: dict[str, Judgment] = {}
-        self._waiting: dict[str, int] = defaultdict(int)
-
-    def tasks(
-        self, submissions: list[Submission], standards: dict[str, Standard]
-    ) -> Iterator[Task]:
-        for each in submissions:
-            standard, picture = standards[each.scene], _picture(each)
-            if isinstance(picture, Judgment):
-                key = f"{each.student}/{each.scene}"
-                self._known[key] = picture
-            else:
-                key = digest(standard.fingerprint.encode(), picture)
-                if key not in self._known and (before := self.ledger.get(key)):
-                    self._known[key] = replace(before, html="")
-            self._keys[each.student, each.scene] = key
-            if key in self._known:
-                self._advance(1)
-            elif isinstance(picture, bytes):
-                self._waiting[key] += 1
-                if self._waiting[key] == 1:
-                    yield key, standard, picture
-
-    def record(self, key: str, judgment: Judgment) -> None:
-        if judgment.verdict != "not judged":
-            self.ledger.put(key, judgment)
-        self._known[key] = replace(judgment, html="")
-        self.judged += 1
-        self._advance(self._waiting.pop(key))
-
-    def _advance(self, pictures: int) -> None:
-        self._done += pictures
-        self.advance_to(self._done)
-
-    def row(self, submission: Submission) -> Row:
-        student, scene, folder, files = submission
-        found = self._known[self._keys[student, scene]]
-        name, *others = [file.relative_to(folder).as_posix() for file in files] or [""]
-        summary = found.summary + f" Not judged: {', '.join(others)}." * bool(others)
-        return Row(student, scene, name, found.verdict, summary, found.findings, found.diagnosis)
-
-    def pictures_of(self, row: Row) -> str:
-        kept = row.verdict == "wrong" and self.ledger.get(self._keys[row.student, row.scene])
-        return kept.html if kept else ""
-
-
-def _picture(submission: Submission) -> bytes | Judgment:
-    """The file's content, or why there is none."""
-    if not submission.files:
-        return Judgment("missing", f"No picture has a name like {submission.scene}.png.")
-    file = submission.files[0]
-    try:
-        if not file.is_file():
-            raise SceneError("it is not a file")
-        # It could be the reference picture, or put a classmate's on her page.
-        if not file.resolve().is_relative_to(submission.folder.resolve()):
-            raise SceneError("it is a link that leads out of the folder")
-        limits.refuse_past(limits.FILE_BYTES, file.stat().st_size, "bytes")
-        return file.read_bytes()
-    except (SceneError, OSError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        return Judgment("unreadable", f"The picture cannot be read: {reason}.")
