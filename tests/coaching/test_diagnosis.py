@@ -140,6 +140,22 @@ def test_a_mistake_that_imitates_a_part_of_an_unknown_fault_is_not_named(seed, f
     assert (found.matches, found.mistakes) == (False, [])
 
 
+def test_a_forgotten_object_is_named_in_place_of_a_mistake_that_nearly_hides_it():
+    scene = course_scene(52021, (160, 120))
+    found = rt.diagnose(scene, oracle.render(without_its_third_object(scene)))
+    assert (found.mistakes, found.stage, found.unexplained_pixels) == ([], "geometry", 0)
+    assert [each.title for each in found.findings] == ["Mesh 2 is not drawn"]
+
+
+def test_a_mistake_that_only_removes_one_object_is_named_with_that_doubt():
+    floor = rt.Triangle(a=(-9, -1, 0), b=(9, -1, 0), c=(0, -1, -20))
+    ball = rt.Sphere(name="the ball", center=(0, 0, -5))
+    scene = rt.Scene(width=96, height=72, lights=[rt.DirectionalLight()], objects=[floor, ball])
+    found = rt.diagnose(scene, oracle.render(scene.replace(objects=[floor])))
+    assert found.mistakes == ["shapes-missing"]
+    assert "the ball is not drawn" in found.notes[0]
+
+
 @pytest.mark.parametrize("other", [2, 5])
 def test_another_scene_is_said_to_be_one(scene, other):
     found = rt.diagnose(scene, oracle.render(course_scene(other, SIZE)))

@@ -12,6 +12,7 @@ from rt_explorer.coaching.diagnosis.half_built import scene_so_far, shows_silhou
 from rt_explorer.coaching.diagnosis.inquiry import Inquiry
 from rt_explorer.coaching.diagnosis.knobs import gains
 from rt_explorer.coaching.diagnosis.locating import locate, simplest_pixel
+from rt_explorer.coaching.diagnosis.omissions import OMISSION, with_omission
 from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.result import Diagnosis, Finding
@@ -67,7 +68,10 @@ def diagnose(
     inquiry = Inquiry(Predictions(hers, Scenes(right), threads), choices, allowance)
     if blank := bool((rgb == rgb[0, 0]).all()):  # Too many faults end in that to name one.
         notes.append(f"Every pixel is {tuple(rgb[0, 0].tolist())}.")
-    best = () if blank else inquiry.explain()
+        best: Explanation = ()
+    else:
+        best, doubts = with_omission(inquiry.predictions, inquiry.explain(), allowance)
+        notes += doubts
 
     chosen = choices_in(best)
     if chosen:
@@ -112,7 +116,7 @@ def _findings(inquiry: Inquiry, best: Explanation) -> tuple[Finding, ...]:
     if best == choices_in(best):
         return ()
     stages = {each.id: each.stage for each in gains(inquiry.scenes[()])}
-    stages |= {each.id: each.stage for each in MISTAKES.values()}
+    stages |= {each.id: each.stage for each in MISTAKES.values()} | {OMISSION: "geometry"}
     crowded = sum(each.role == "mistake" for each in best) > MOST_MISTAKES
     findings = []
     for each in best:

@@ -31,7 +31,7 @@ _RIGHT_SO_FAR = {
 
 @dataclass(frozen=True)
 class Finding:
-    """A mistake from the catalogue, or a number that was fitted."""
+    """A mistake from the catalogue, a number that was fitted, or an object that is missing."""
 
     id: str
     stage: str
@@ -119,7 +119,8 @@ class Diagnosis:
             return "right"
         if self.findings:
             return ", ".join(
-                each.id if each.id in MISTAKES else f"fitted {each.id}" for each in self.findings
+                f"fitted {each.id}" if each.values and each.id not in MISTAKES else each.id
+                for each in self.findings
             )
         if self.other_scene:
             return "another scene"

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from rt_explorer.coaching.diagnosis.diagnose import diagnose
+from rt_explorer.coaching.diagnosis.omissions import OMISSION
 from rt_explorer.coaching.given_pictures import read_pixels
 from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.formats.scene_data import scene_to_data
@@ -18,6 +19,11 @@ from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
 
 Verdict = Literal["right", "wrong", "missing", "wrong size", "unreadable", "not judged"]
+
+_TITLES = {OMISSION: "An object is not drawn"} | {
+    name: each.title for name, each in MISTAKES.items()
+}
+FITTED = "A number fitted to the picture"
 
 
 @dataclass(frozen=True)
@@ -82,12 +88,7 @@ def judge(standard: Standard, picture: bytes) -> Judgment:
         found = diagnose(scene, picture, **settings)
     except Exception as error:  # One odd picture must not cost the rest of the class.
         return Judgment("not judged", f"The diagnosis failed: {type(error).__name__}: {error}")
-    titles = {
-        each.id: MISTAKES[each.id].title
-        if each.id in MISTAKES
-        else "A number fitted to the picture"
-        for each in found.findings
-    }
+    titles = {each.id: _TITLES.get(each.id, FITTED) for each in found.findings}
     summary = " ".join(filter(None, [found.verdict, *found.notes, found.remainder]))
     as_saved = json.loads(json.dumps(found.to_dict()))
     if found.matches:
