@@ -85,6 +85,8 @@ def _is_a_command(word: str) -> bool:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] in (["help"], ["version"]):
+        words = [*words[1:], f"--{words[0]}"]
     if not words or not _is_a_command(words[0]):
         words.insert(0, DEFAULT_COMMAND)
     # The parser would take a negative number for an option, unless a space comes before it.

@@ -11,7 +11,7 @@ import typer
 from rt_explorer.cli import options
 from rt_explorer.cli.opening import open_scene
 from rt_explorer.cli.python_files import run_python
-from rt_explorer.cli.terminal import load_tracer
+from rt_explorer.cli.terminal import BAD_INPUT, complain, load_tracer
 from rt_explorer.scene.errors import SceneError, unknown
 
 
@@ -46,9 +46,17 @@ def check(
     if not (asked := kinds or [kind for kind in trying.SUBJECTS if kind in defined]):
         raise SceneError(f"defines none of the functions {', '.join(trying.SUBJECTS)}", str(file))
     load_tracer()
+    failed = False
     for each in asked:
         kind, _, name = each.partition("=")
-        if (name := name or kind) not in defined:
-            raise SceneError(unknown("function", name, defined), str(file))
-        found = trying.check(kind, defined[name], course, **rules)
+        try:
+            if (name := name or kind) not in defined:
+                raise SceneError(unknown("function", name, defined), str(file))
+            found = trying.check(kind, defined[name], course, **rules)
+        except SceneError as error:  # The other functions are still worth trying.
+            complain(error)
+            failed = True
+            continue
         print(json.dumps(found.to_dict()) if as_json else found)
+    if failed:
+        raise typer.Exit(BAD_INPUT)

@@ -15,6 +15,8 @@ def run_python(file: Path) -> dict[str, Any]:
     if not (file := user_path(file)).is_file():
         raise SceneError("no such file", str(file))
     sys.path.append(str(file.parent))
+    # A script that writes to its second argument would otherwise be given its own name.
+    arguments, sys.argv = sys.argv, [str(file)]
     try:
         return runpy.run_path(str(file))
     except SyntaxError as error:
@@ -25,6 +27,8 @@ def run_python(file: Path) -> dict[str, Any]:
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
         where = str(file) + "".join(lines[-1:])
         raise SceneError(f"{type(error).__name__}: {error}", where) from None
+    finally:
+        sys.argv = arguments
 
 
 def lines_that_run(file: Path | None) -> list[str]:

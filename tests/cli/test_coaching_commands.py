@@ -111,3 +111,28 @@ def test_check_passes_over_a_variable_that_is_named_like_a_function(run):
     Path("mine.py").write_text("sphere = 0, 0, 1\ndef reflect(d, n): return d - 2 * (d @ n) * n")
     status, out, _ = run("check", "mine.py")
     assert (status, out.startswith("reflect: agrees")) == (0, True)
+
+
+def test_a_function_with_other_arguments_does_not_stop_the_next_check(run):
+    Path("mine.py").write_text("def sphere(ray): ...\ndef reflect(d, n): return d")
+    status, out, err = run("check", "mine.py")
+    assert (status, "takes (ray)" in err, out.startswith("reflect: wrong")) == (2, True, True)
+
+
+def test_her_script_is_not_given_our_arguments_to_write_to(run, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["rt-explorer", "check", "mine.py"])
+    Path("mine.py").write_text(script := "import sys\nopen(sys.argv[2], 'w')")
+    assert "line 2: IndexError" in run("check", "mine.py").err
+    assert Path("mine.py").read_text() == script
+
+
+def test_reports_do_not_take_a_students_folder(run):
+    for student in "a", "b":
+        Path("class", student).mkdir(parents=True)
+        Path("class", student, "default.png").touch()
+    status, _, err = run("grade", "default", "class", "-o", "class/a")
+    assert (status, "a student's folder" in err) == (2, True)
+
+
+def test_grade_mends_a_misspelt_scene(run):
+    assert 'did you mean "probe-4-shadows"' in run("grade", "probe-4-shadow", ".").err

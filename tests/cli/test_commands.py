@@ -152,3 +152,8 @@ def test_a_pixel_outside_the_picture_is_bad_input(run):
     status, out, err = run("inspect", "default", 700, 0)
     assert (status, out) == (2, "")
     assert "700" in err
+
+
+def test_help_is_given_without_its_dashes_too(run):
+    assert run("help", "render") == run("render", "--help")
+    assert run("help") == run("--help")

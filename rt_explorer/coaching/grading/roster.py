@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.loading import SCENE_SUFFIXES, SceneLike, as_scene, shipped_scenes
 from rt_explorer.formats.meshes import MESH_READERS
-from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
 
 # Where a student hands in several, the first of these is judged: JPEG loses the most.
@@ -71,6 +71,10 @@ def _scene_files(path: Path) -> list[Path]:
     """Meshes in a folder are taken for parts of its scenes."""
     if not path.is_dir() and (path.suffix or str(path).lower() in shipped_scenes()):
         return [path]
+    if not path.exists() and len(path.parts) == 1:
+        raise SceneError(
+            f"no such folder, and {unknown('scene', path, shipped_scenes())}", str(path)
+        )
     suffixes = {*SCENE_SUFFIXES} - {*MESH_READERS}
     if not (files := [each for each in _listed(path) if each.suffix.lower() in suffixes]):
         raise SceneError(f"has no scene: no file ends in {', '.join(sorted(suffixes))}", str(path))
@@ -86,6 +90,8 @@ def find_submissions(
     if not (students := [each for each in entries if each.is_dir()]):
         raise SceneError("should hold a folder for each student, and has none", str(folder))
     names = _picture_names(scenes)
+    if reports.resolve().parent == folder.resolve() and _pictures_in(reports):
+        raise SceneError("is a student's folder; the reports need one of their own", str(reports))
     found = []
     for student in students:
         pictures = _pictures_in(student)

@@ -24,6 +24,7 @@ from rt_explorer.coaching.pixels import Bytes
 from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.reading import inside
 from rt_explorer.progress import progress_bar
+from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.scene import Scene
 
@@ -89,7 +90,7 @@ def _check_scenes(scenes: Mapping[str, Scene], mask: Bytes | None) -> None:
 def _in_words(scenes: Mapping[str, Scene], settings: dict[str, Any], mask: Any) -> dict[str, str]:
     allowed = settings["max_pixels"]
     mask_name = Path(mask).name if isinstance(mask, str | PathLike) else "an array"
-    rules = dict.fromkeys(scene.conventions.name or "unnamed" for scene in scenes.values())
+    rules = dict.fromkeys(_rules_in_words(scene.conventions) for scene in scenes.values())
     return {
         "max pixels": USUAL_ALLOWANCE if allowed is None else str(allowed),
         "levels": str(settings["levels"]),
@@ -97,6 +98,14 @@ def _in_words(scenes: Mapping[str, Scene], settings: dict[str, Any], mask: Any) 
         "conventions": ", ".join(rules),
         **({"up to": settings["upto"]} if settings["upto"] else {}),
     }
+
+
+def _rules_in_words(rules: Conventions) -> str:
+    return (
+        "not stated, so a student's own count"
+        if rules == Conventions()
+        else rules.name or "unnamed"
+    )
 
 
 def _judgments(
