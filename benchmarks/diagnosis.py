@@ -23,6 +23,10 @@ from tests.oracle.random_scenes import random_conventions, random_scene
 SCENES_TRIED = 8
 
 
+def has_omission(found):
+    return any(each.id == "omission" for each in found.findings)
+
+
 def planted(groups, options):
     exact = total = false = 0
     for number, mistakes in enumerate(groups):
@@ -32,10 +36,10 @@ def planted(groups, options):
         found = rt.diagnose(case.scene, case.picture)
         total += 1
         exact += set(found.mistakes) == set(mistakes)
-        false += not set(found.mistakes) <= set(mistakes)
+        false += has_omission(found) or not set(found.mistakes) <= set(mistakes)
         if set(found.mistakes) != set(mistakes):
             left = f"{found.unexplained_pixels} of {found.differing_pixels} unexplained"
-            print(f"  scene {case.seed}: {mistakes} gave {found.mistakes}, {left}", flush=True)
+            print(f"  scene {case.seed}: {mistakes} gave {found!r}, {left}", flush=True)
     print(f"exactly right: {exact} of {total}; with a mistake that was not planted: {false}")
 
 
@@ -72,7 +76,7 @@ def right(options):
 
 def unknown(options):
     """Faults that are not in the catalogue, and so should be given none of its names."""
-    named = 0
+    named = shown = 0
     for seed in range(options.seed, options.seed + options.count):
         scene = course_scene(seed, options.size)
         light, name = scene.lights[0], scene.placed[seed % 3].material
@@ -88,10 +92,11 @@ def unknown(options):
         ]
         fault = faults[seed % len(faults)]
         found = rt.diagnose(scene, oracle.render(scene.update(fault)))
-        if found.mistakes:
+        shown += not found.matches
+        if found.mistakes or (has_omission(found) and "objects" not in fault):
             named += 1
-            print(f"  scene {seed}: {next(iter(fault))} gave {found!r}", flush=True)
-    print(f"given the name of a mistake: {named} of {options.count}")
+            print(f"  scene {seed}: {next(iter(fault))} gave {found!r}", *found.notes, flush=True)
+    print(f"given a wrong name: {named} of the {shown} that show, out of {options.count}")
 
 
 def timed(name, scene, picture):
