@@ -1,5 +1,6 @@
-"""What several benchmarks need: a clock, and a mesh of any size."""
+"""What several benchmarks need: a clock, a gauge of memory, and a mesh of any size."""
 
+import resource
 import time
 
 import numpy as np
@@ -9,6 +10,10 @@ def seconds(work, clock=time.perf_counter):
     start = clock()
     work()
     return clock() - start
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
 
 
 def hills(side, reach=1, waves=(9, 7)):

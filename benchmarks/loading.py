@@ -6,7 +6,6 @@ Each file is opened in a process of its own. The time is processor time, after i
 is that process's peak. The data folder adds the course and SPD scenes.
 """
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import hills, write_obj
+from common import hills, peak_megabytes, write_obj
 
 import rt_explorer as rt
 from rt_explorer.formats.stl import FACET
@@ -56,9 +55,8 @@ def measure(path):
     start = time.process_time()
     shapes = rt.load(path).objects.shape_count
     seconds = time.process_time() - start
-    kibibytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     size = path.stat().st_size / 1e6
-    print(f"| {path.name} | {size:.1f} | {shapes:,} | {seconds:.2f} | {kibibytes * 1024e-6:.0f} |")
+    print(f"| {path.name} | {size:.1f} | {shapes:,} | {seconds:.2f} | {peak_megabytes():.0f} |")
 
 
 def in_own_process(job, path):

@@ -7,7 +7,6 @@ Each line is measured in a process of its own, by the clock on the wall.
 
 import _thread
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -16,13 +15,9 @@ import threading
 import time
 from pathlib import Path
 
-from common import hills, seconds, write_obj
+from common import hills, peak_megabytes, seconds, write_obj
 
 import rt_explorer as rt
-
-
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
 
 
 def first_picture(path):

@@ -17,12 +17,9 @@ FARTHEST = 3
 KEY = "● hit   ○ other root   | crosses   × blocked   ▸ goes on"
 
 
-def _other_roots(ray: Ray) -> list[float]:
-    if not (ray.hit and ray.hit.quadratic and ray.t):
-        return []
-    other = max(ray.hit.quadratic.roots, key=lambda root: abs(root - (ray.t or 0)))
-    # A ray that leaves a surface has a root within rounding of its start.
-    return [other] if other > 1e-3 * ray.t else []
+def _other_root(ray: Ray) -> float | None:
+    quadratic = ray.hit.quadratic if ray.hit else None
+    return quadratic.other_root_ahead(ray.t) if quadratic and ray.t else None
 
 
 def _caption(focus: Focus, branch: Branch) -> tuple[str, str]:
@@ -50,7 +47,7 @@ class DistancePanel(Panel):
         targets = min(targets + 1, room.width / 4)
         right = room.right - targets - values - 18
         plot = Box(room.left + names + 8, room.top, right, room.bottom - LINE_HEIGHT - 2)
-        ends = [t for each in branches for t in (each.ray.length, *_other_roots(each.ray)) if t]
+        ends = [t for each in branches for t in (each.ray.length, _other_root(each.ray)) if t]
         longest = max(ends, default=1)
         ruler = Ruler(plot, 0, 1.1 * min(longest, FARTHEST * (focus.tree.root.t or longest)))
         ruler.draw(self.sheet)
@@ -77,9 +74,8 @@ class DistancePanel(Panel):
                 self.sheet.cross(at, 3.5, color)
             else:
                 self.sheet.disc(at, 3.5, color)
-        for t in _other_roots(ray):
-            if t <= ruler.high:
-                self.sheet.disc((ruler.x(t), y), 3, "none", color, 1.2)
+        if (other := _other_root(ray)) and other <= ruler.high:
+            self.sheet.disc((ruler.x(other), y), 3, "none", color, 1.2)
         for crossing in ray.crossings[: -1 if ray.blocked else None]:
             x = ruler.x(crossing.t)
             self.sheet.line([(x, y - 4), (x, y + 4)], color, 1.4)

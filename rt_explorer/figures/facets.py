@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rt_explorer.rendering.tessellation import tessellate
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.mesh_math import face_normals, unit_rows
-from rt_explorer.scene.shapes import Box, Mesh, Shape, Superellipsoid, Triangle
+from rt_explorer.scene.shapes import Box, Ellipsoid, Mesh, Shape, Sphere, Superellipsoid, Triangle
 from rt_explorer.scene.transforms import transformed
 
 # Faces that meet at a smaller cosine than this have a line drawn between them.
@@ -50,6 +50,8 @@ def unit_facets(shape: Shape) -> Facets:
             return Facets.loose(np.array([shape.a, shape.b, shape.c]))
         case Superellipsoid():
             return _rough(Superellipsoid(north_south=shape.north_south, east_west=shape.east_west))
+        case Sphere() | Ellipsoid():
+            return _rough(Sphere())
         case Box():
             return CUBE
     return _rough(shape)

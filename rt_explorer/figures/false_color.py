@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.figures import wording
+from rt_explorer.figures.swatches import hex_color
 from rt_explorer.rendering.render import to_bytes
 from rt_explorer.rendering.views import KINDS, TERMS, View
 
@@ -141,10 +142,6 @@ def value_at(view: View, x: int, y: int) -> str:
     if np.isnan(value).any():
         return _nothing(view)
     return wording.vector(value.tolist()) if value.ndim else wording.number(float(value))
-
-
-def hex_color(rgb: Any) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*rgb)
 
 
 def _nothing(view: View) -> str:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from rt_explorer.figures.folding import lineage
+from rt_explorer.figures.wording import counted
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.scene.scene import Scene
 
@@ -39,8 +40,8 @@ class Focus:
     @property
     def summary(self) -> str:
         count = len(self.tree.rays)
-        rays = f"{max(self.upto, 0):,} of {count:,}" if self.upto < count else f"{count:,}"
-        whole = f"pixel ({self.tree.x}, {self.tree.y}), {rays} ray{'s' * (count > 1)}"
+        part = f"{max(self.upto, 0):,} of " if self.upto < count else ""
+        whole = f"pixel ({self.tree.x}, {self.tree.y}), {part}{counted(count, 'ray')}"
         return f"{whole}; ray {self.selected.number}" if self.selected else whole
 
     def shows(self, ray: Ray) -> bool:

@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from rt_explorer.figures.box import Box
+from rt_explorer.figures.directions import across, circle
 from rt_explorer.figures.facets import unit_facets
 from rt_explorer.figures.focus import Focus, line_width
 from rt_explorer.figures.folding import Branch, fold, lineage
-from rt_explorer.figures.lookout import Lookout, across, turned, upright
+from rt_explorer.figures.lookout import Lookout, turned, upright
 from rt_explorer.figures.panel import Panel
-from rt_explorer.figures.scenery import Scenery, circle
+from rt_explorer.figures.scenery import Scenery
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import HIGHLIGHT, RAY_STYLES
 from rt_explorer.figures.wording import light_name, object_name
@@ -19,7 +20,7 @@ from rt_explorer.rendering.projection import image_plane_corners
 from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.scene import lights, shapes
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.fields import Array
+from rt_explorer.scene.fields import Array, unit
 from rt_explorer.scene.groups import Objects
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.transforms import transformed
@@ -211,7 +212,7 @@ class GeometryPanel(Panel):
             end = view.page(light.position)
         else:
             assert isinstance(light, lights.DirectionalLight)
-            end = start + view.steps(light.toward) * ENDLESS * view.span / math.hypot(*light.toward)
+            end = start + view.steps(unit(light.toward)) * ENDLESS * view.span
         inner = view.frame.inset(8)
         at = end if (ends := inner.clip(start, end)) is None else ends[1]
         glow = tint(color, 0.25)
@@ -232,7 +233,7 @@ class GeometryPanel(Panel):
 
 
 def _spot_rim(light: lights.SpotLight, length: float) -> Array:
-    axis = np.subtract(light.look_at, light.position) / math.dist(light.look_at, light.position)
+    axis = unit(np.subtract(light.look_at, light.position))
     side, angle = across(axis), math.radians(light.angle)
     ring = circle(24) @ np.array([side, np.cross(axis, side)])
     return np.asarray(light.position + length * (axis * math.cos(angle) + ring * math.sin(angle)))

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rt_explorer.figures.box import Box
+from rt_explorer.figures.directions import across
 from rt_explorer.figures.focus import Focus
-from rt_explorer.figures.lookout import across
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import RAY_STYLES

@@ -8,14 +8,7 @@ from numpy.typing import ArrayLike
 
 from rt_explorer.figures.box import Box
 from rt_explorer.scene.camera import Camera
-from rt_explorer.scene.fields import Array, unit
-
-
-def across(direction: ArrayLike, *hints: ArrayLike) -> Array:
-    """The unit vector square to `direction` that is nearest the first hint not along it."""
-    along = unit(direction)
-    parts = (np.asarray(hint) - along * np.dot(hint, along) for hint in (*hints, *np.eye(3)))
-    return unit(next(part for part in parts if np.linalg.norm(part) > 1e-5))
+from rt_explorer.scene.fields import Array
 
 
 def upright(camera: Camera) -> Array:

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.figures import facets
+from rt_explorer.figures.directions import across, circle
 from rt_explorer.figures.facets import Facets, unit_facets
-from rt_explorer.figures.lookout import Lookout, across
+from rt_explorer.figures.lookout import Lookout
 from rt_explorer.figures.sheet import Sheet, tint
 from rt_explorer.scene import shapes
 from rt_explorer.scene.fields import Array, Triple, triple, unit
@@ -30,11 +31,6 @@ SHADES = 6
 GRID_LINES = 9
 
 
-def circle(points: int) -> Array:
-    angles = np.linspace(0, 2 * np.pi, points, endpoint=False)
-    return np.column_stack([np.cos(angles), np.sin(angles)])
-
-
 def hue_of(material: Material) -> Triple:
     """A hint of a material's color, pulled toward a gray that shows on any page."""
     paints = material.diffuse, material.ambient, material.emission, material.mirror
@@ -48,7 +44,7 @@ def _ends(shape: shapes.Shape, matrix: Array) -> Array:
     """Two 3 × 4 matrices. The shape is the hull of the unit balls that they place."""
     if not isinstance(shape, shapes.Tube):
         return np.array([matrix[:3], matrix[:3]])
-    base, top = np.divide(shape.end_radii, max(shape.end_radii))
+    base, top = shape.unit_radii
     discs = np.array([np.diag([base, 0, base, 1]), np.diag([top, 0, top, 1])])
     discs[:, 1, 3] = -1, 1
     return np.asarray(matrix[:3] @ discs)

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from rt_explorer.figures.lookout import across
+from rt_explorer.figures.directions import across, circle
 from rt_explorer.scene.fields import Array, unit
 
 Role = Literal["given", "guide", "light", "ours", "yours"]
@@ -62,10 +62,7 @@ class Sketch:
         self._add("polygon", corners)
 
     def circle(self, center: Array, radius: float) -> None:
-        angles = np.linspace(0, 2 * np.pi, 90)
-        self.polygon(
-            center + radius * np.column_stack([np.cos(angles), np.sin(angles)]) @ self.axes
-        )
+        self.polygon(center + radius * circle(90) @ self.axes)
 
     def dot(self, at: Array, label: str, role: Role = "given") -> None:
         self._add("dot", [at], role, label)

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from rt_explorer.figures.box import Box
+from rt_explorer.figures.directions import across
 from rt_explorer.figures.facets import CUBE
 from rt_explorer.figures.focus import Focus
-from rt_explorer.figures.lookout import Lookout, across, turned, upright
+from rt_explorer.figures.lookout import Lookout, turned, upright
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.ruler import round_values
 from rt_explorer.figures.scenery import Scenery

@@ -1,13 +1,14 @@
-"""A linear color as the picture would show it."""
+"""Colors as `#rrggbb`. A linear one is written as the picture would show it."""
 
 from collections.abc import Iterable
-
-import numpy as np
 
 from rt_explorer.rendering.render import to_bytes
 from rt_explorer.scene.scene import Scene
 
 
+def hex_color(levels: Iterable[int]) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*levels)
+
+
 def swatch(scene: Scene, color: Iterable[float]) -> str:
-    """`#rrggbb`"""
-    return "#" + to_bytes(scene, np.array([list(color)], dtype=np.float32)).tobytes().hex()
+    return hex_color(to_bytes(scene, list(color)))

@@ -16,7 +16,8 @@ from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.fields import BLACK, Array, triple
 from rt_explorer.scene.lights import DirectionalLight, Light, PointLight
 from rt_explorer.scene.materials import Material
-from rt_explorer.scene.scene import MaterialNamer, Scene
+from rt_explorer.scene.naming import MaterialNamer
+from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Mesh, Shape, Sphere
 from rt_explorer.scene.transforms import Rotate, Scale, Step, Translate, compose, steps_for
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from rt_explorer.formats.reading import LineError, file_beside, read_text, reading
 from rt_explorer.formats.statements import numbers, runs, text_of
-from rt_explorer.scene.errors import SceneError, warn
+from rt_explorer.scene.errors import SceneError, inside, warn
 from rt_explorer.scene.fields import triple
 from rt_explorer.scene.materials import DEFAULT_MATERIAL, Material
 from rt_explorer.scene.textures import ImageTexture
@@ -91,7 +91,7 @@ def _material(name: str, entries: dict[str, Any], folder: Path, missing: list[st
     tint = np.clip(entries.get("tf", white), 0, 1)
     transmit = tint * (clear or model in REFRACTING_MODELS)
     mirror = np.clip(specular, 0, 1 - transmit) if model in MIRRORING_MODELS else black
-    try:
+    with inside(name):
         picture = _picture(entries.get("map_kd"), folder, missing)
         if picture and not diffuse.any():
             diffuse = white
@@ -106,8 +106,6 @@ def _material(name: str, entries: dict[str, Any], folder: Path, missing: list[st
             ior=entries.get("ni") or 1,
             emission=entries.get("ke", black),
         )
-    except SceneError as error:
-        raise error.inside(name) from None
 
 
 def _picture(name: str | None, folder: Path, missing: list[str]) -> ImageTexture | None:

@@ -23,7 +23,8 @@ from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.fields import triple
 from rt_explorer.scene.lights import PointLight
 from rt_explorer.scene.materials import Material
-from rt_explorer.scene.scene import MaterialNamer, Scene
+from rt_explorer.scene.naming import MaterialNamer
+from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Cone, Cylinder, Shape, Sphere
 
 VIEW = {"from": "position", "at": "look_at", "up": "up"}

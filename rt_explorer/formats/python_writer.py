@@ -12,6 +12,7 @@ from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.formats.scene_data import fields_to_write
 from rt_explorer.scene import limits
 from rt_explorer.scene.conventions import PRESETS, Conventions
+from rt_explorer.scene.fields import shortest
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.scene.transforms import Step
 from rt_explorer.scene.value import Value
@@ -54,7 +55,7 @@ def _code(value: Any, indent: str, used: int) -> str:
 
 def _form(value: Any) -> str | _Brackets:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return shortest(value)
     if isinstance(value, Conventions) and PRESETS.get(value.name) == value:
         return _form(value.name)
     if isinstance(value, str | Path | Step):

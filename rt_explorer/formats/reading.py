@@ -36,15 +36,6 @@ def reading(path: Path) -> Iterator[None]:
         raise SceneError(f"{path}: nests too deeply") from None
 
 
-@contextmanager
-def inside(*parents: object) -> Iterator[None]:
-    """Puts the start of a dotted path on any error."""
-    try:
-        yield
-    except SceneError as error:
-        raise error.inside(*parents) from None
-
-
 def read_text(path: Path) -> str:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if "\0" in text:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from rt_explorer.formats.reading import LineError
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
-from rt_explorer.scene.limits import MAGNITUDE
+from rt_explorer.scene.limits import MAGNITUDE, not_huge
 
 Integers = NDArray[np.int64]
 
@@ -68,9 +68,7 @@ def number(word: str) -> float:
         value = math.nan
     if not math.isfinite(value) or "_" in word or not word.isascii():
         raise SceneError(f'"{word:.40}" is not a number')
-    if abs(value) > MAGNITUDE:
-        raise SceneError(f"{value:g} is past the limit of {MAGNITUDE:g}")
-    return value
+    return not_huge(value)
 
 
 def numbers(keyword: str, text: str, *counts: int) -> list[float]:

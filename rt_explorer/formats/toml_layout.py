@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rt_explorer.scene.fields import shortest
+
 LINE_WIDTH = 100
 # These get headings; tables deeper down, such as textures, stay on their key's line.
 SECTIONS = "conventions", "camera", "sampling"
@@ -43,7 +45,7 @@ def has_heading(name: str, value: Any) -> bool:
 
 def value_text(value: Any) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return shortest(value)
     if isinstance(value, list):
         items = [value_text(each) for each in value]
         if len(line := f"[{', '.join(items)}]") <= LINE_WIDTH:

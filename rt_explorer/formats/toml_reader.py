@@ -7,9 +7,9 @@ from rt_explorer.files import FilePath
 from rt_explorer.formats.conventions_file import conventions_from_data, without_version
 from rt_explorer.formats.embedding import extract
 from rt_explorer.formats.meshes import mesh_object
-from rt_explorer.formats.reading import file_beside, inside, parse_toml, read_text, reading
+from rt_explorer.formats.reading import file_beside, parse_toml, read_text, reading
 from rt_explorer.scene import limits
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.errors import SceneError, inside, unknown
 from rt_explorer.scene.groups import Group
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.parameters import parameters

@@ -8,11 +8,11 @@ import numpy as np
 
 from rt_explorer.formats.located_json import Entry, parse_json
 from rt_explorer.formats.meshes import load_mesh
-from rt_explorer.formats.reading import file_beside, inside, read_text
+from rt_explorer.formats.reading import file_beside, read_text
 from rt_explorer.scene import limits
 from rt_explorer.scene.camera import Camera
 from rt_explorer.scene.conventions import PRESETS
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.errors import SceneError, inside, unknown
 from rt_explorer.scene.fields import Color, Direction, NonNegative, Point, Positive, triple
 from rt_explorer.scene.groups import Group
 from rt_explorer.scene.lights import DirectionalLight, Light, PointLight

@@ -11,14 +11,14 @@ from typing import Any
 
 from rt_explorer.files import FilePath, output_path, shipped, user_path
 from rt_explorer.formats.conventions_file import FORMAT_VERSION, without_version
-from rt_explorer.formats.reading import inside, parse_toml, read_text, reading
+from rt_explorer.formats.reading import parse_toml, read_text, reading
 from rt_explorer.formats.scene_data import to_data
 from rt_explorer.formats.toml_comments import comments_in, with_comments
 from rt_explorer.formats.toml_layout import table_lines, value_text
 from rt_explorer.formats.toml_reader import scene_from_data
 from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
 from rt_explorer.lecture.differences import changes_between
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.errors import SceneError, inside, unknown
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.tuning import Tuning
 from rt_explorer.writing import write_text

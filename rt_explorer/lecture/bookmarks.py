@@ -8,10 +8,9 @@ from pydantic import AfterValidator, PlainValidator, model_validator
 
 from rt_explorer.files import FilePath
 from rt_explorer.formats.loading import as_scene
-from rt_explorer.formats.reading import inside
 from rt_explorer.lecture.look import Look, OneOrMany, Pixels
 from rt_explorer.lecture.sweeps import ORBIT, check_length, sweep
-from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.errors import SceneError, inside
 from rt_explorer.scene.parameters import parameter_at
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.value import Table

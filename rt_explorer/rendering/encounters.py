@@ -9,6 +9,8 @@ from rt_explorer.scene.fields import Triple
 RayKind = Literal["eye", "shadow", "reflection", "refraction"]
 # Why a ray that might have been spawned was not.
 Unspawned = Literal["depth", "weight", "total internal reflection"]
+# A ray that leaves a surface has a root within rounding of its start: below this share of t.
+AT_THE_START = 1e-3
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,11 @@ class Quadratic:
     c: float
     discriminant: float
     roots: tuple[float, float]
+
+    def other_root_ahead(self, t: float) -> float | None:
+        """The root that is not the hit at `t`, unless it is behind the ray or at its start."""
+        other = max(self.roots, key=lambda root: abs(root - t))
+        return other if other > AT_THE_START * t else None
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from rt_explorer.formats.reading import inside
 from rt_explorer.rendering.books import record
 from rt_explorer.rendering.packing import Packed, pack_in_air
 from rt_explorer.rendering.workers import Canvas
 from rt_explorer.scene import limits
 from rt_explorer.scene.camera import Camera
 from rt_explorer.scene.conventions import Conventions
+from rt_explorer.scene.errors import inside
 from rt_explorer.scene.fields import BLACK, WHITE, Triple, triple
 from rt_explorer.scene.materials import Material
 from rt_explorer.scene.scene import Scene

@@ -66,7 +66,7 @@ def _globe_steps(stretch: Array, detail: int) -> tuple[int, int]:
 
 
 def _tube_steps(tube: Tube, stretch: Array, detail: int) -> tuple[int, int, list[int]]:
-    radii = stretch[::2].max() * np.divide(tube.end_radii, max(tube.end_radii))
+    radii = stretch[::2].max() * np.array(tube.unit_radii)
     slant = math.hypot(2 * stretch[1], radii[0] - radii[1])
     outward = [_steps(radius, stretch, detail) * bool(tube.capped and radius) for radius in radii]
     return _globe_steps(stretch, detail)[0], _steps(slant, stretch, detail), outward
@@ -104,7 +104,7 @@ def _norm(a: Array, b: Array, power: float) -> Array:
 
 
 def _tube(tube: Tube, around: int, up: int, outward: list[int]) -> Patch:
-    base, top = np.divide(tube.end_radii, max(tube.end_radii))
+    base, top = tube.unit_radii
     u, v, faces = _grid(around, up)
     (x, z), radius = _sine_and_cosine(u - 0.5), base * (1 - v) + top * v
     points = np.column_stack([x * radius, 2 * v - 1, z * radius])

@@ -191,7 +191,8 @@ def view(
 def view_titles(scene: Scene) -> dict[str, str]:
     """Every view that this scene has, by name."""
     titles = {name: kind.title for name, kind in KINDS.items() if name != "light"}
-    for kind in _ABOUT_A_LIGHT[: min(len(scene.lights), 2)]:
+    # A lone light's shadow is the whole shadow mask.
+    for kind in _ABOUT_A_LIGHT if len(scene.lights) > 1 else ["light"]:
         titles |= {f"{kind}:{each}": _title(scene, kind, each) for each in range(len(scene.lights))}
     return titles
 

@@ -29,6 +29,15 @@ class SceneError(ValueError):
         return SceneError(self.problem, ".".join(steps))
 
 
+@contextmanager
+def inside(*parents: object) -> Iterator[None]:
+    """Puts the start of a dotted path on any error."""
+    try:
+        yield
+    except SceneError as error:
+        raise error.inside(*parents) from None
+
+
 class SceneWarning(UserWarning):
     """Something was missing, and a stand-in took its place."""
 

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.limits import MAGNITUDE
+from rt_explorer.scene.limits import MAGNITUDE, not_huge
 
 Triple = tuple[float, float, float]
 Array = NDArray[np.float64]
@@ -33,12 +33,6 @@ class Meaning:
     """What three numbers stand for: "color", "point", "direction" or "numbers"."""
 
     kind: str
-
-
-def _not_huge(number: float) -> float:
-    if abs(number) > MAGNITUDE:
-        raise SceneError(f"{number:g} is past the limit of {MAGNITUDE:g}")
-    return number
 
 
 def _three(given: Any) -> Any:
@@ -66,9 +60,9 @@ def _not_zero(vector: Triple) -> Triple:
     return vector
 
 
-Number = Annotated[float, AfterValidator(_not_huge)]
-Positive = Annotated[float, Field(gt=0), AfterValidator(_not_huge)]
-NonNegative = Annotated[float, Field(ge=0), AfterValidator(_not_huge)]
+Number = Annotated[float, AfterValidator(not_huge)]
+Positive = Annotated[float, Field(gt=0), AfterValidator(not_huge)]
+NonNegative = Annotated[float, Field(ge=0), AfterValidator(not_huge)]
 
 Point = Annotated[tuple[Number, Number, Number], BeforeValidator(_three), Meaning("point")]
 Direction = Annotated[Point, AfterValidator(_not_zero), Meaning("direction")]
@@ -126,6 +120,11 @@ def cross(a: Any, b: Any) -> Array:
 def coincide(a: Triple, b: Triple) -> bool:
     """Whether no direction leads from one point to the other. Normalizing squares the distance."""
     return not (math.dist(a, b) ** 2)
+
+
+def shortest(number: float) -> str:
+    """The fewest digits that read back as exactly this number."""
+    return repr(number).removesuffix(".0")
 
 
 def triple(vector: Any) -> Triple:

@@ -26,6 +26,12 @@ def whole_number(given: object, name: str, least: int = 1, most: float = math.in
     raise SceneError(f"should be a whole number from {least} {end}, not {given!r:.60}", name)
 
 
+def not_huge(number: float) -> float:
+    if abs(number) > MAGNITUDE:
+        raise SceneError(f"{number:g} is past the limit of {MAGNITUDE:g}")
+    return number
+
+
 def refuse_past(limit: int, amount: int, what: str) -> None:
     if amount > limit:
         raise SceneError(f"{amount:,} {what} is past the limit of {limit:,}")

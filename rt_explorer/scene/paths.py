@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any, TypeVar
 
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.errors import SceneError, inside, unknown
 from rt_explorer.scene.value import Value
 
 Root = TypeVar("Root", bound=Value)
@@ -73,11 +73,9 @@ def _rebuilt(holder: Any, changes: Mapping[str, Any]) -> Any:
         else:
             own[key] = value
     for key, inner in deeper.items():
-        try:
+        with inside(key):
             start = _child(_with_children(holder, {key: own[key]}) if key in own else holder, key)
             own[key] = _rebuilt(start, inner)
-        except SceneError as error:
-            raise error.inside(key) from None
     return _with_children(holder, own)
 
 

@@ -157,6 +157,12 @@ class Tube(Shape):
     def end_radii(self) -> tuple[float, float]:
         raise NotImplementedError
 
+    @property
+    def unit_radii(self) -> tuple[float, float]:
+        """Those of its unit shape, whose wider end has radius 1."""
+        base, top = self.end_radii
+        return base / max(base, top), top / max(base, top)
+
     @model_validator(mode="after")
     def _has_a_surface(self) -> Self:
         if coincide(self.base, self.top):

@@ -8,7 +8,16 @@ from pydantic import AfterValidator, Field, PlainValidator, WrapValidator, model
 
 from rt_explorer.files import user_path
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.scene.fields import BLACK, WHITE, Color, NonNegative, Positive, Slider, Triple
+from rt_explorer.scene.fields import (
+    BLACK,
+    WHITE,
+    Color,
+    NonNegative,
+    Positive,
+    Slider,
+    Triple,
+    triple,
+)
 from rt_explorer.scene.pictures import Pixels, checked_pixels, read_picture
 from rt_explorer.scene.value import Value, build_one_of, one_of
 
@@ -34,8 +43,7 @@ class Pattern(Texture):
     """Solid carves the object out of the pattern; uv wraps the pattern around it."""
 
     def brightest(self) -> Triple:
-        red, green, blue = map(max, self.first, self.second)
-        return red, green, blue
+        return triple(map(max, self.first, self.second))
 
 
 class Checker(Pattern):

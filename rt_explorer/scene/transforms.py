@@ -17,6 +17,7 @@ from rt_explorer.scene.fields import (
     Point,
     Slider,
     Triple,
+    shortest,
     triple,
     unit,
 )
@@ -43,7 +44,7 @@ class Step(Value):
 
     def __str__(self) -> str:
         numbers = np.hstack(list(self.__dict__.values())).tolist()
-        return " ".join([self.type_name, *(repr(each).removesuffix(".0") for each in numbers)])
+        return " ".join([self.type_name, *map(shortest, numbers)])
 
 
 class Translate(Step):

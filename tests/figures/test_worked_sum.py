@@ -35,8 +35,7 @@ def middle(scene):
 
 def assert_adds_up(tree, pixel):
     assert np.allclose(tree.root.color, pixel, **CLOSE)
-    for most in None, 2:
-        assert np.allclose(sum(np.array(each.color) for each in shares(tree, most)), pixel, **CLOSE)
+    assert np.allclose(sum(np.array(each.color) for each in shares(tree)), pixel, **CLOSE)
 
 
 def assert_every_line_works_out(tree):

@@ -22,10 +22,9 @@ from rt_explorer.coaching.grading.roster import (
 )
 from rt_explorer.coaching.pixels import Bytes
 from rt_explorer.files import FilePath, user_path
-from rt_explorer.formats.reading import inside
 from rt_explorer.progress import progress_bar
 from rt_explorer.scene.conventions import Conventions
-from rt_explorer.scene.errors import SceneError
+from rt_explorer.scene.errors import SceneError, inside
 from rt_explorer.scene.scene import Scene
 
 # Enough to keep a cluster busy, and few enough for their pictures to fit in memory.

@@ -88,6 +88,13 @@ def _roots(quadratic: Quadratic) -> Lines:
         yield Step(name, root, f"(−B {sign} √Δ) / 2A", numbers)
 
 
+def _chosen_root(quadratic: Quadratic, t: float) -> Step:
+    if abs(quadratic.roots[0] - t) <= abs(quadratic.roots[1] - t):
+        return Step("t", t, "t₁", note="the nearer root")
+    where = "on the visible surface" if quadratic.other_root_ahead(t) else "ahead of the ray"
+    return Step("t", t, "t₂", note=f"t₁ is not {where}")
+
+
 def _sphere(ray: Ray, hit: Hit, quadratic: Quadratic, placed: Placed) -> Lines:
     if hit.object_ray:
         yield f"On the unit sphere, |o′ + t d′|² = 1 {GIVES}"
@@ -110,7 +117,7 @@ def _center_and_radius(placed: Placed) -> tuple[Triple, float]:
 
 
 def _tube(line: tuple[Triple, Triple], quadratic: Quadratic, tube: shapes.Tube) -> Lines:
-    base, top = np.divide(tube.end_radii, max(tube.end_radii)).tolist()
+    base, top = tube.unit_radii
     (ox, oy, oz), (dx, dy, dz) = (map(term, each) for each in line)
     m, k = term((base + top) / 2), term((top - base) / 2)
     yield f"On its side, x² + z² = (m + k y)² with m = {m} and k = {k} {GIVES}"
@@ -151,13 +158,7 @@ def intersection(scene: Scene, ray: Ray, hit: Hit, t: float) -> Lines:
         else:
             yield from _sphere(ray, hit, quadratic, placed)
         yield from _roots(quadratic)
-        first = abs(quadratic.roots[0] - t) <= abs(quadratic.roots[1] - t)
-        why = (
-            "t₁ is not ahead of the ray"
-            if quadratic.roots[0] <= 1e-3 * t
-            else "t₁ is not on the visible surface"
-        )
-        yield Step("t", t, "t₁" if first else "t₂", note="the nearer root" if first else why)
+        yield _chosen_root(quadratic, t)
     elif isinstance(shape, shapes.Box):
         yield Step("t", t, note="where o′ + t d′ meets a face of the cube from −1 to 1")
     elif isinstance(shape, shapes.Tube):

@@ -9,7 +9,7 @@ from rt_explorer.figures.worked.steps import Lines, Section, Step, color, produc
 from rt_explorer.rendering.encounters import Hit, Lighting
 from rt_explorer.rendering.ray_tree import Ray
 from rt_explorer.rendering.shaders import shader_named
-from rt_explorer.scene.fields import Triple
+from rt_explorer.scene.fields import Triple, triple
 from rt_explorer.scene.lights import PlacedLight, SpotLight
 from rt_explorer.scene.scene import Scene
 
@@ -29,8 +29,7 @@ def samples_by_light(ray: Ray) -> dict[int, list[Sample]]:
 
 
 def summed(colors: Iterable[Triple]) -> Triple:
-    red, green, blue = map(sum, zip(*colors, strict=True))
-    return red, green, blue
+    return triple(map(sum, zip(*colors, strict=True)))
 
 
 def total(samples: list[Sample]) -> Triple:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rt_explorer.figures.wording import counted, light_name, object_name
 from rt_explorer.figures.worked.lighting import samples_by_light, shader_at, summed
 from rt_explorer.rendering.ray_tree import Ray, RayTree
-from rt_explorer.scene.fields import Triple
+from rt_explorer.scene.fields import Triple, triple
 from rt_explorer.scene.scene import Scene
 
 MOST_SHARES = 10
@@ -41,12 +41,12 @@ def _shares_at(scene: Scene, ray: Ray) -> Iterator[Share]:
     for source, color in _sources(scene, ray):
         if any(color):
             way = (ray.kept, ray.hit.own_share) if ray.hit else ()
-            red, green, blue = map(math.prod, zip(ray.weight, *way, color, strict=True))
-            yield Share(source, ray, (red, green, blue))
+            factors = zip(ray.weight, *way, color, strict=True)
+            yield Share(source, ray, triple(map(math.prod, factors)))
 
 
-def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
-    """Largest first. Those past the `most` largest, or too faint to write, become one."""
+def shares(tree: RayTree) -> list[Share]:
+    """Largest first. The many small ones, and those too faint to write, become one."""
     found = [
         share
         for ray in tree.rays
@@ -55,9 +55,7 @@ def shares(tree: RayTree, most: int | None = MOST_SHARES) -> list[Share]:
         if any(share.color)
     ]
     found.sort(key=lambda share: -sum(map(abs, share.color)))
-    if most is None:
-        return found
-    most = min(most, sum(max(map(abs, share.color)) >= FAINTEST for share in found))
+    most = min(MOST_SHARES, sum(max(map(abs, share.color)) >= FAINTEST for share in found))
     if most == len(found):
         return found
     rest = summed(share.color for share in found[most:])
