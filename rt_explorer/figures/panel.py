@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -37,6 +38,8 @@ class Chart:
         self, size: tuple[int, int] = (420, 260), theme: str = "auto", scale: float = 2
     ) -> None:
         """`size` is in screen pixels. A PNG has `scale` times as many each way."""
+        if np.shape(size) != (2,) or not all(isinstance(side, Real) for side in size):
+            raise SceneError(f"should be (width, height), not {size!r:.60}", "size")
         if min(np.subtract(size, SMALLEST_SIZE)) < 0:
             raise SceneError("a figure needs at least {} × {} pixels".format(*SMALLEST_SIZE))
         if not 0.1 <= scale <= LARGEST_SIDE / max(size):

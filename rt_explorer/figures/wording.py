@@ -92,7 +92,9 @@ def target(scene: Scene, ray: Ray) -> str:
 
 def shadow_story(scene: Scene, ray: Ray) -> str:
     """What stood in a shadow ray's way."""
-    names = list(dict.fromkeys(object_name(scene, each.object) for each in ray.crossings))
+    names = [object_name(scene, each.object) for each in ray.crossings]
     if not names:
         return str(ray.ending)
-    return f"blocked by {names[-1]}" if ray.blocked else f"tinted by {', '.join(names)}"
+    if ray.blocked:
+        return f"blocked by {names[-1]}"
+    return f"tinted by {', '.join(dict.fromkeys(names))}"

@@ -161,6 +161,12 @@ def test_a_lights_angle_is_measured_from_the_normal_that_is_drawn(normals, angle
     assert f"{angle} from N" in texts(rt.inspect(scene, 320, 240).figure("incidence"))
 
 
+@pytest.mark.parametrize("size", [400, "400x300", (400, 300, 2), ("400", "300")])
+def test_a_figures_size_is_two_numbers(glass, size):
+    with pytest.raises(rt.SceneError, match=r"size: should be \(width, height\)"):
+        glass.figure(size=size)
+
+
 def test_a_plot_asks_for_a_list_of_values(glass):
     with pytest.raises(rt.SceneError, match="max_depth: expected a list of values"):
         glass.plot("max_depth", 5)

@@ -167,3 +167,13 @@ def test_a_blocked_light_names_what_blocked_it():
     tree = middle(scene.replace(objects=[*scene.objects, lid]))
     assert "blocked by lid" in repr(tree.explain())
     assert "enters lid, which blocks it" in repr(tree.explain(1))
+
+
+def test_light_is_blocked_by_the_surface_that_takes_the_last_of_it():
+    def pane(name, y, transmit):
+        return rt.Plane(name=name, point=(0, y, 0), material=rt.Material(transmit=transmit))
+
+    panes = [pane("filter", 2, (1, 0, 0)), pane("window", 3, 1), pane("filter", 4, (0, 1, 0))]
+    scene = ball()
+    tree = middle(scene.replace(objects=[*scene.objects, *panes]))
+    assert "blocked by filter" in repr(tree.explain())
