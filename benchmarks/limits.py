@@ -4,7 +4,8 @@
 
 Each file is given to `rt.render` and to `rt-explorer render`, in a process of its own. The time is
 processor time, with Python's start and all imports. The compile cache is empty, except for the
-limits that only tracing can find. WORD picks the cases that have it in their names.
+limits that only tracing can find. WORD picks the cases that have it in their names. The files take
+2 GB of disk.
 """
 
 import os
@@ -15,6 +16,8 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+
+from rt_explorer.scene.limits import SHAPES
 
 MEMORY_CAP = 2 * 10**9
 PYTHON = """
@@ -61,6 +64,15 @@ BEFORE_TRACING = {
     ),
     "displaced-mesh.toml": displaced(24, shape("mesh", 'file = "small.obj"')),
 }
+# Each is written once more than the limit on shapes allows.
+REPEATED = {
+    "shapes.obj": "f 1 2 3\n",
+    "shapes.nff": "s 0 0 0 1\n",
+    "shapes.test": "sphere 0 0 0 1\n",
+    "shapes.toml": shape("sphere"),
+    "shapes.json": '{"type":"sphere","center":[0,0,0],"radius":1},',
+    "shapes.stl": "facet\nouter\n" + "vertex 0 0 0\n" * 3 + "endloop\nendfacet\n",
+}
 WHILE_TRACING = {
     "rays.toml": GLASS
     + "".join(shape("box", f"center = [0, 0, {z}]", "size = [99, 99, 1]") for z in (-4, -2, 2, 4)),
@@ -70,9 +82,12 @@ WHILE_TRACING = {
 }
 
 
-def write_files(folder):
+def write_files(folder, word):
     for name, text in (BEFORE_TRACING | WHILE_TRACING).items():
         (folder / name).write_text(text)
+    for name in (name for name in REPEATED if word in name):
+        with (folder / name).open("w") as file:
+            file.writelines([REPEATED[name] * 1000] * (SHAPES // 1000) + [REPEATED[name]])
     Image.new("1", (12_000, 12_000)).save(folder / "large.png")
     (folder / "small.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 10_000)
     with (folder / "large.obj").open("wb") as file:
@@ -98,14 +113,14 @@ def refusal(folder, environment, *arguments):
 
 
 def main(folder, word=""):
-    write_files(folder)
+    write_files(folder, word)
     subprocess.run([sys.executable, "-c", PYTHON, "default"], check=True)  # Fills the usual cache.
     print("| file | Python, s | command line, s | message |\n|---|--:|--:|---|")
-    for name in (name for name in BEFORE_TRACING | WHILE_TRACING if word in name):
+    for name in (name for name in BEFORE_TRACING | REPEATED | WHILE_TRACING if word in name):
         cells = []
         for way in ("-c", PYTHON), ("-m", "rt_explorer", "render"):
             empty = {"RT_EXPLORER_CACHE": tempfile.mkdtemp(dir=folder)}
-            seconds, said = refusal(folder, empty if name in BEFORE_TRACING else {}, *way, name)
+            seconds, said = refusal(folder, {} if name in WHILE_TRACING else empty, *way, name)
             cells.append(f"{seconds:.2f}" + " FAILED" * said.startswith("FAILED"))
         print(f"| {name} | {' | '.join(cells)} | …{said[-70:]} |", flush=True)
 

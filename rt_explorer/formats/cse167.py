@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rt_explorer.formats.counting import refuse_too_many_shapes
 from rt_explorer.formats.mesh_arrays import mesh_of, used
 from rt_explorer.formats.reading import LineError, read_text
 from rt_explorer.formats.statements import Rows, Run, numbers, runs, text_of
@@ -185,6 +186,7 @@ class _Reader:
 
 
 def read_cse167(path: Path) -> Scene:
+    refuse_too_many_shapes(path, b"\nsphere", b"\ntri")
     reader = _Reader()
     for run in runs(read_text(path)):
         reader.read(run)

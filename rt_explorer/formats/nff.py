@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from rt_explorer.formats.counting import refuse_too_many_shapes
 from rt_explorer.formats.mesh_arrays import welded
 from rt_explorer.formats.polygons import triangulate
 from rt_explorer.formats.reading import LineError, read_text
@@ -148,6 +149,7 @@ class _Reader:
 
 
 def read_nff(path: Path) -> Scene:
+    refuse_too_many_shapes(path, b"\ns", b"\nc", b"\np")
     reader = _Reader()
     for keyword, given, line in _statements(plain_numbers(read_text(path))):
         try:

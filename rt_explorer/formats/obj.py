@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rt_explorer.formats.counting import refuse_too_many_shapes
 from rt_explorer.formats.mesh_arrays import blended, distinct, used
 from rt_explorer.formats.mesh_file import MeshFile
 from rt_explorer.formats.polygons import triangulate
@@ -35,8 +36,8 @@ class OnlyLines(SceneError):
 
 
 def read_obj(path: Path) -> MeshFile:
+    refuse_too_many_shapes(path, b"\nf")
     rows, settings = _sort_lines(_join_continued(read_text(path)))
-    limits.refuse_past(limits.SHAPES, rows["f"].count, "faces")
     # A vertex may go on with a weight or a color.
     points = rows["v"].table(3, (3, 4, 6, 7))
     uvs, normals = rows["vt"].table(2, (1, 2, 3)), rows["vn"].table(3)

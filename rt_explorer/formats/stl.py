@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rt_explorer.formats.counting import refuse_too_many_shapes
 from rt_explorer.formats.mesh_arrays import welded
 from rt_explorer.formats.mesh_file import MeshFile
 from rt_explorer.formats.reading import LineError, read_text
@@ -24,7 +25,7 @@ def read_stl(path: Path) -> MeshFile:
     # Binary files may start with "solid" too, but no text has a count of facets within the limit:
     # its last byte would be 0.
     is_binary = len(header) == HEADER_BYTES and header[-1] < ord("\t")
-    corners = _binary(path, header) if is_binary else _ascii(read_text(path))
+    corners = _binary(path, header) if is_binary else _ascii(path)
     if not len(corners):
         raise SceneError("has no triangles")
     return MeshFile(welded(corners, file=path.resolve()))
@@ -42,10 +43,11 @@ def _binary(path: Path, header: bytes) -> Array:
     return np.asarray(corners.reshape(-1, 3), np.float64)
 
 
-def _ascii(text: str) -> Array:
+def _ascii(path: Path) -> Array:
+    refuse_too_many_shapes(path, b"\nfacet")
     vertices = Rows("vertex")
     complete = 0
-    for run in runs(text):
+    for run in runs(read_text(path)):
         if run.keyword == "vertex":
             vertices.add(run)
         elif run.keyword not in KEYWORDS:

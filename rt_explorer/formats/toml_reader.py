@@ -5,6 +5,7 @@ from typing import Any
 
 from rt_explorer.files import FilePath
 from rt_explorer.formats.conventions_file import conventions_from_data, without_version
+from rt_explorer.formats.counting import refuse_too_many_shapes
 from rt_explorer.formats.embedding import extract
 from rt_explorer.formats.meshes import mesh_object
 from rt_explorer.formats.reading import file_beside, parse_toml, read_text, reading
@@ -20,6 +21,7 @@ from rt_explorer.scene.value import build_one_of
 
 
 def read_toml(path: Path) -> Scene:
+    refuse_too_many_shapes(path, b"\n[[objects")
     return scene_from_data(parse_toml(read_text(path)), path.parent)
 
 

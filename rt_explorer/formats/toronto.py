@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from rt_explorer.formats.counting import refuse_too_many_shapes
 from rt_explorer.formats.located_json import Entry, parse_json
 from rt_explorer.formats.meshes import load_mesh
 from rt_explorer.formats.reading import file_beside, read_text
@@ -57,6 +58,7 @@ class _Corners(Value):
 
 
 def read_toronto(path: Path) -> Scene:
+    refuse_too_many_shapes(path, b'"radius":', b'"corners":', b'"normal":')
     file = parse_json(read_text(path))
     if not isinstance(file, Entry) or not isinstance(file.get("camera"), Entry):
         raise SceneError('has no "camera", so it is not a scene of the Toronto course')

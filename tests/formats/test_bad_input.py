@@ -14,8 +14,10 @@ import pytest
 from PIL import Image
 
 import rt_explorer as rt
+from rt_explorer.formats import counting
 from rt_explorer.formats.scene_data import scene_to_data
 from rt_explorer.formats.toml_reader import scene_from_data
+from rt_explorer.scene import limits
 from tests.formats import SAMPLES, SCENE_SAMPLES, sample
 from tests.formats.test_meshes import binary_stl
 from tests.formats.test_toml import EVERYTHING
@@ -163,6 +165,25 @@ def test_a_small_file_cannot_ask_for_too_many_copies_of_a_mesh(write, refusal):
     write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 100_000)
     copies = '[[objects]]\ntype = "mesh"\nfile = "a.obj"\n' * 200
     assert "shapes is past the limit of 10,000,000" in refusal("a.toml", copies)
+
+
+@pytest.mark.parametrize(
+    "name, shape",
+    [
+        ("a.obj", "f 1 2 3\n"),
+        ("a.nff", "s 0 0 0 1\n"),
+        ("a.test", "  Sphere 0 0 0 1\r\n"),
+        ("a.toml", '[[objects]]\ntype = "sphere"\n'),
+        ("a.json", '{"type": "sphere", "center": [0, 0, 0], "radius": 1},'),
+        ("a.stl", "  facet normal 0 0 1\n"),
+    ],
+)
+def test_a_files_shapes_are_counted_before_it_is_parsed(monkeypatch, refusal, name, shape):
+    monkeypatch.setattr(limits, "SHAPES", 20)
+    monkeypatch.setattr(counting, "BLOCK_BYTES", 7)
+    unreadable = "?" * 200 + "\n"
+    assert "limit of 20 shapes" in refusal(name, unreadable + shape * 21)
+    assert "limit" not in refusal(name, unreadable + shape * 20)
 
 
 def test_a_file_over_a_gibibyte_is_not_read(write):
