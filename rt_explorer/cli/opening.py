@@ -41,11 +41,13 @@ def open_scene(
 
 
 def _loaded(source: str) -> "Scene":
-    from rt_explorer.formats.loading import load
+    from rt_explorer.formats.loading import SCENE_SUFFIXES, load
 
     try:
         return load(source)
     except SceneError:
+        if Path(source).suffix.lower() in SCENE_SUFFIXES:
+            raise  # Asking about bookmarks would load Numba first.
         from rt_explorer.lecture.bookmark_file import is_bookmarks
 
         if not is_bookmarks(source):
