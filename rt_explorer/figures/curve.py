@@ -16,7 +16,7 @@ from rt_explorer.figures.sheet import SMALL_TYPE, tint
 from rt_explorer.figures.style import CHANNEL_STYLES, HIGHLIGHT
 from rt_explorer.figures.swatches import swatch
 from rt_explorer.figures.wording import number
-from rt_explorer.rendering.inspection import inspect
+from rt_explorer.rendering.inspection import color_of_sample
 from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.workers import Cancelled
 from rt_explorer.scene.errors import SceneError
@@ -88,7 +88,7 @@ def color_curve(
             raise Cancelled
         with suppress(SceneError):
             scene = tree.scene.set(path, value)
-            colors[row] = inspect(scene, tree.x, tree.y, sample=tree.sample).color
+            colors[row] = color_of_sample(scene, tree.x, tree.y, tree.sample)
     if np.isnan(colors).all():
         raise SceneError("the scene can take none of these values", path)
     return Curve(tree, path, tried, colors)

@@ -23,9 +23,10 @@ from rt_explorer.rendering.encounters import (
 from rt_explorer.rendering.packing import Packed
 from rt_explorer.rendering.ray_tree import Ray, RayTree
 from rt_explorer.rendering.render import RAY_KINDS, in_channel_order, prepared, sized
-from rt_explorer.rendering.workers import Canvas
+from rt_explorer.rendering.workers import Canvas, new_job, new_workspace, run
 from rt_explorer.scene.fields import Triple, triple
 from rt_explorer.scene.limits import whole_number
+from rt_explorer.scene.scene import Scene
 from rt_explorer.tracer import tables
 from rt_explorer.tracer.lanes import WIDTH, Vec3
 from rt_explorer.tracer.machine.values import members
@@ -46,8 +47,7 @@ def inspect(
 ) -> RayTree:
     """Every ray behind the pixel in column `x` and row `y`, counted from the top left."""
     scene = sized(scene, width, height, samples)
-    x, y = whole_number(x, "x", 0, scene.width - 1), whole_number(y, "y", 0, scene.height - 1)
-    sample = whole_number(sample, "sample", 0, scene.sampling.samples - 1)
+    x, y, sample = _within_picture(scene, x, y, sample)
     packed, canvas = prepared(scene), Canvas.of_pixels([x], [y])
     books = record(packed, canvas, sample, detailed=True)
     bounces, lightings, crossings = map(_rows, ROW_TYPES, books[:-1])
@@ -59,11 +59,28 @@ def inspect(
     return RayTree(scene, x, y, sample, place, rays[0], tuple(rays), color, rgb)
 
 
+def color_of_sample(scene: Scene, x: int, y: int, sample: int) -> Triple:
+    """The `color` of its tree, without the time that logging and reading its rays takes."""
+    x, y, sample = _within_picture(scene, x, y, sample)
+    packed, canvas = prepared(scene), Canvas.of_pixels([x], [y])
+    run(packed, canvas, [new_workspace(packed, canvas, new_job(canvas, range(sample, sample + 1)))])
+    return triple(in_channel_order(scene, canvas.linear[0, 0]))
+
+
+def _within_picture(scene: Scene, x: object, y: object, sample: object) -> tuple[int, int, int]:
+    return (
+        whole_number(x, "x", 0, scene.width - 1),
+        whole_number(y, "y", 0, scene.height - 1),
+        whole_number(sample, "sample", 0, scene.sampling.samples - 1),
+    )
+
+
 def _rows(kind: Any, book: tables.Table) -> list[Row]:
     """A vector stays a plain tuple: naming its parts would take most of the time."""
-    if kind is Vec3 or not (fields := members(kind)) or not len(book):
+    if not (fields := members(kind)) or not len(book):
         return list(book.tolist())
-    return list(map(kind, *(_rows(member, book[name]) for name, member in fields.items())))
+    rows = zip(*(_rows(member, book[name]) for name, member in fields.items()), strict=True)
+    return list(rows if kind is Vec3 else map(kind._make, rows))
 
 
 def _times(a: Any, b: Any) -> Triple:

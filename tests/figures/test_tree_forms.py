@@ -115,6 +115,14 @@ def test_a_matte_pixel_is_a_straight_line_against_the_strength_of_its_light():
     assert curve.colors[:, 0] == pytest.approx(0.1 + 0.5**1.5 * np.array(curve.values), abs=1e-5)
 
 
+def test_a_plot_passes_through_the_color_of_the_trees_own_sample():
+    scene = ball().set("sampling.samples", 4)
+    trees = [rt.inspect(scene, 60, 50, sample=sample) for sample in (1, 2)]
+    plotted = [tuple(color_curve(each, "lights.0.strength", [1]).colors[0]) for each in trees]
+    assert plotted == [each.color for each in trees]
+    assert plotted[0] != plotted[1]
+
+
 def test_values_that_the_scene_cannot_take_are_gaps(tree):
     curve = color_curve(tree, "materials.glass.mirror", [0, 0.2, 0.5])
     assert np.isnan(curve.colors[:, 0]).tolist() == [False, False, True]
