@@ -1,6 +1,5 @@
 """A list of controls that follows the scene."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 
@@ -13,28 +12,29 @@ from rt_explorer.widgets.rows import Row, row_for
 
 
 class Form:
-    """Rows are reused, and hidden when they are spare, so the number of widgets stays flat."""
+    """Rows are reused, and hidden while they are spare. None is ever moved or closed: JupyterLab
+    would keep its old elements for as long as the page is open."""
 
     def __init__(self, session: Session) -> None:
         self.widget = column(classes="rt-form")
         self._session = session
-        self._rows: dict[type[Row], list[Row]] = defaultdict(list)
+        self._rows: list[Row] = []
 
     def show(self, scene: Scene, controls: Iterable[Control]) -> None:
         reasons = cache(lambda holder: why_no_effect(scene, holder))
-        taken: Counter[type[Row]] = Counter()
-        shown = []
+        ahead, shown = iter(self._rows), set()
         for control in controls:
             value = shown_value(scene, control.path)
-            rows = self._rows[kind := row_for(control, value)]
-            if taken[kind] == len(rows):
-                rows.append(kind(self._session))
-            shown.append(rows[taken[kind]])
-            taken[kind] += 1
+            kind = row_for(control, value)
+            row = next((each for each in ahead if type(each) is kind), None) or self._add(kind)
             holder, _, name = control.path.rpartition(".")
             reason = "" if control.kind == "heading" else reasons(holder).get(name, "")
-            shown[-1].show(control, value, reason)
-        spare = [each for kind, rows in self._rows.items() for each in rows[taken[kind] :]]
-        for each in shown + spare:
-            set_visible(each.widget, each in shown)
-        put(self.widget, children=tuple(each.widget for each in shown + spare))
+            row.show(control, value, reason)
+            shown.add(row)
+        for row in self._rows:
+            set_visible(row.widget, row in shown)
+        put(self.widget, children=tuple(row.widget for row in self._rows))
+
+    def _add(self, kind: type[Row]) -> Row:
+        self._rows.append(kind(self._session))
+        return self._rows[-1]

@@ -3,29 +3,32 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from html import escape
 from typing import Any
 
 import ipywidgets as ipw
+from traitlets import Instance
 
 Widget = Any
 
-_unstyled: dict[type, Widget] = {}
 _this_thread = threading.local()
 
 
 def make(kind: type, classes: str = "", /, **traits: Any) -> Widget:
-    """A widget that is styled by its CSS classes alone.
+    """A widget that is styled by its CSS classes alone, unless it is given a `layout`."""
+    return _unstyled(kind)(_dom_classes=classes.split(), **traits)
 
-    Every layout and style is a widget of its own, with its own traffic, so these widgets share
-    empty ones. Never change them: pass a `layout` of your own.
-    """
-    for name in ("layout", "style"):
-        if name not in traits and (trait := getattr(kind, name, None)):
-            if trait.klass not in _unstyled or _unstyled[trait.klass].comm is None:
-                _unstyled[trait.klass] = trait.klass()
-            traits[name] = _unstyled[trait.klass]
-    return kind(_dom_classes=classes.split(), **traits)
+
+@cache
+def _unstyled(kind: type) -> type:
+    """Without a layout and a style, each of which is one more widget to send and to keep."""
+    optional = {
+        name: Instance(trait.klass, allow_none=True).tag(sync=True, **ipw.widget_serialization)
+        for name in ("layout", "style")
+        if (trait := getattr(kind, name, None))
+    }
+    return type(kind.__name__, (kind,), optional)
 
 
 def row(*children: Widget, classes: str = "") -> Widget:
@@ -96,9 +99,8 @@ def close_all(widget: Widget) -> None:
     """Close a widget and everything inside it."""
     for child in getattr(widget, "children", ()):
         close_all(child)
-    for name in ("layout", "style"):
-        if (own := getattr(widget, name, None)) and own not in _unstyled.values():
-            own.close()
+    if layout := getattr(widget, "layout", None):
+        layout.close()
     ipw.Widget.close(widget)
 
 

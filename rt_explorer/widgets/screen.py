@@ -7,12 +7,15 @@ A browser queues pictures and never drops one. So now and then a number is paint
 canvas, which the browser reports back, and pictures wait while that receipt is late.
 """
 
+import io
 import threading
 import time
+from base64 import b64encode
 
 import ipywidgets as ipw
 from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
+from PIL import Image
 
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.widgets.model.passes import Pass
@@ -30,7 +33,7 @@ class Screen:
         own = {"_canvas_manager": self._manager}
         self.canvas = make(Canvas, "rt-picture", width=width, height=height, **own)
         self._receipt = make(Canvas, width=1, height=1, sync_image_data=True, **own)
-        self._exact = make(ipw.Image)
+        self._image = make(ipw.Image, format="url")
         self._shown: Pass | None = None
         self._asked = self._received = 0
         self._asked_at = 0.0
@@ -39,28 +42,24 @@ class Screen:
         self.canvas.on_client_ready(self._redraw)
 
     def show(self, picture: Pass) -> None:
-        png = png_bytes(picture.rgb) if picture.exact else None
+        address = _address(picture)
         with self._turn:
             if (waited := time.monotonic() - self._asked_at) > LATE:
                 self._turn.wait_for(lambda: self._received == self._asked, LOST - waited)
             self._shown = picture
             put(self.canvas, width=picture.state.scene.width, height=picture.state.scene.height)
-            if png:
-                self._exact.value = png
+            self._image.value = address
             self._draw(picture)
 
     def close(self) -> None:
-        for widget in (self.canvas, self._receipt, self._exact, self._manager):
+        for widget in (self.canvas, self._receipt, self._image, self._manager):
             close_all(widget)
 
     def _draw(self, picture: Pass) -> None:
         canvas = self.canvas
         canvas.image_smoothing_enabled = False
-        canvas.set_transform(picture.block, 0, 0, picture.block, 0, 0)
-        if picture.exact:
-            canvas.draw_image(self._exact)
-        else:
-            canvas.put_image_data(picture.rgb)
+        height, width, _ = picture.rgb.shape
+        canvas.draw_image(self._image, 0, 0, width * picture.block, height * picture.block)
         if time.monotonic() - self._asked_at > LATE:
             self._asked, self._asked_at = (self._asked + 1) % 2**24, time.monotonic()
             self._receipt.fill_style = f"#{self._asked:06x}"
@@ -79,3 +78,10 @@ class Screen:
         with self._turn:
             self._received = self._asked
             self._turn.notify_all()
+
+
+def _address(picture: Pass) -> bytes:
+    if picture.exact:
+        return b"data:image/png;base64," + b64encode(png_bytes(picture.rgb))
+    Image.fromarray(picture.rgb).save(file := io.BytesIO(), "JPEG")
+    return b"data:image/jpeg;base64," + b64encode(file.getvalue())
