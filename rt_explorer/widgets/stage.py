@@ -42,7 +42,7 @@ class Stage:
         self._fit(*session.state.size)
         self._status = html(classes="rt-status")
         self._bar = make(ipw.FloatProgress, "rt-progress", max=1)
-        self._busy = row(self._bar, button("Stop", self._stop), classes="rt-busy rt-hidden")
+        self._busy = row(self._bar, button("Stop", self.loop.stop), classes="rt-busy rt-hidden")
         self._notice = html(classes="rt-notice")
         self._legend = html(classes="rt-text")
         status = row(self._status, self._busy)
@@ -66,7 +66,6 @@ class Stage:
     def close(self) -> None:
         self.loop.stop()
         self.loop.wait()
-        self._overlay.close()
         self._screen.close()
 
     def waiting(self, message: str) -> None:
@@ -89,9 +88,7 @@ class Stage:
             put(self._bar, value=fraction)
             set_visible(self._busy, True)
 
-    def _stop(self) -> None:
-        self.loop.stop()
-        self.loop.wait()
+    def stopped(self) -> None:
         self._end("Stopped before the picture was finished. Any change starts it again.")
 
     def _failed(self, error: Exception) -> None:

@@ -25,6 +25,9 @@ class Display:
     def progress(self, fraction):
         pass
 
+    def stopped(self):
+        self.messages.append("stopped")
+
     def settle_on(self, state):
         self.loop.request(state)
         self.loop.wait()
@@ -71,8 +74,8 @@ def test_a_first_pass_that_runs_over_starts_again_coarser(display, scene, monkey
     real = passes.coarse
 
     def endless_when_fine(scene, block, cancel, progress):
-        if block < 4:
-            cancel.wait()
+        while block < 4 and not cancel.wait(0.01):
+            progress(0)
         return real(scene, block, cancel, progress)
 
     monkeypatch.setattr(passes, "coarse", endless_when_fine)
@@ -90,6 +93,14 @@ def test_a_job_of_hours_can_be_stopped(display, scene):
     display.loop.wait()
     assert not display.errors
     assert not any(each.exact for each in display.pictures)
+    assert display.messages[-1] == "stopped"
+
+
+def test_stopping_a_finished_picture_says_nothing(display, scene):
+    display.settle_on(State(scene))
+    display.loop.stop()
+    display.loop.wait()
+    assert "stopped" not in display.messages
 
 
 def test_the_wipe_shows_one_state_on_each_side_and_moves_without_tracing(

@@ -2,18 +2,10 @@
 
 import ctypes
 import platform
-from functools import cache
-
-# From glibc's malloc.h.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
-LARGE_BLOCK = 2**21
 
 
-@cache
-def give_back_large_blocks() -> None:
-    """glibc keeps a heap for each thread, and soon lets each hold on to 64 MB that is free. The
-    explorer's threads come and go through all of those heaps, which would double the kernel."""
+def give_back_free_memory() -> None:
+    """glibc keeps a heap for each thread, and lets each hold on to what was freed in it. The
+    explorer's threads come and go through all of those heaps."""
     if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK)
-        mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BLOCK)
+        ctypes.CDLL(None).malloc_trim(0)

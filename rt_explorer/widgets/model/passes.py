@@ -36,9 +36,7 @@ class Pass:
         return self.frame is None and not self.exact
 
 
-def rough_pass(
-    state: State, block: int, cancel: threading.Event, progress: Progress | None = None
-) -> Pass:
+def rough_pass(state: State, block: int, cancel: threading.Event, progress: Progress) -> Pass:
     if state.view != PLAIN_VIEW:
         values = view(state.drawn, state.view, block=block, progress=progress, cancel=cancel)
         return _painted(state, values, block)

@@ -17,14 +17,15 @@ from typing import Protocol
 
 from rt_explorer.rendering.render import prepared, tracer_is_cached, warm_up
 from rt_explorer.rendering.workers import Cancelled
-from rt_explorer.widgets.model.memory import give_back_large_blocks
+from rt_explorer.widgets.model.memory import give_back_free_memory
 from rt_explorer.widgets.model.passes import Pass, full_passes, given_pass, rough_pass, wiped
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
 
 # In seconds.
-FIRST_PASS, LONGEST_FIRST_PASS = 0.007, 0.05
-PATIENCE = 0.25
+SHORTEST_FIRST_PASS, LONGEST_FIRST_PASS = 0.007, 0.05
+FIRST_PASS_PER_BLOCK = 0.002
+PATIENCE = 0.15
 QUIET = 0.08
 # A full picture that takes less than this needs no passes in between.
 SOON = 0.2
@@ -41,6 +42,7 @@ class Display(Protocol):
     def waiting(self, message: str) -> None: ...
     def picture(self, shown: Pass) -> None: ...
     def progress(self, fraction: float) -> None: ...
+    def stopped(self) -> None: ...
 
 
 class RenderLoop:
@@ -51,21 +53,27 @@ class RenderLoop:
         self._worker = Worker("rt-explorer picture", on_error)
         self._seconds_a_pixel = FIRST_GUESS
         self._loaded = False
+        self._asked: State | None = None
         self._finished: list[Pass] = []
 
     def request(self, state: State) -> None:
+        self._asked = state
         self._worker.submit(partial(self._draw, state))
 
     def stop(self) -> None:
-        self._worker.cancel()
+        """Returns at once. The display hears of it if a picture was left unfinished."""
+        self._worker.submit(self._tell_if_unfinished)
 
     def wait(self) -> None:
         self._worker.wait()
 
+    def _tell_if_unfinished(self, cancel: threading.Event) -> None:
+        if not (self.shown and self.shown.exact and self.shown.state is self._asked):
+            self._display.stopped()
+
     def _draw(self, state: State, cancel: threading.Event) -> None:
         if not self._loaded:
             self._display.waiting("Loading the tracer…" if tracer_is_cached() else COMPILING)
-            give_back_large_blocks()
             warm_up()
             self._loaded = True
         other = state.other
@@ -90,6 +98,7 @@ class RenderLoop:
                 for finer in full_passes(side, self._display.progress, cancel):
                     refine(index, finer)
                 self._finished.append(passes[index])
+        give_back_free_memory()
 
     def _finished_pass(self, side: State) -> Pass | None:
         if side.picture is not None:
@@ -118,10 +127,12 @@ class RenderLoop:
         return rough_pass(side, block, cancel, lambda part: self._display.progress(part / block**2))
 
     def _first_block(self, side: State) -> int:
-        """A pass gets `FIRST_PASS` for each pixel of its block's width: the coarser the picture
-        is already, the more of the rate is given up to keep what detail it has."""
+        """Within its limits, a pass gets more time for each pixel of its block's width: the
+        coarser the picture is already, the more of the rate is given up to keep its detail."""
         whole = self._seconds_for(side, 1)
-        block = max(math.cbrt(whole / FIRST_PASS), math.sqrt(whole / LONGEST_FIRST_PASS))
+        block = math.cbrt(whole / FIRST_PASS_PER_BLOCK)
+        block = min(block, math.sqrt(whole / SHORTEST_FIRST_PASS))
+        block = max(block, math.sqrt(whole / LONGEST_FIRST_PASS))
         return math.ceil(min(block, max(side.size) / FEWEST_BLOCKS))
 
     def _seconds_for(self, side: State, block: int) -> float:
@@ -134,13 +145,13 @@ class RenderLoop:
 
 
 def _in_time(side: State, block: int) -> Pass | None:
-    overdue = threading.Event()
-    alarm = threading.Timer(PATIENCE, overdue.set)
-    alarm.start()
+    overdue, deadline = threading.Event(), time.perf_counter() + PATIENCE
+
+    def watch_the_clock(part: float) -> None:
+        if time.perf_counter() > deadline:
+            overdue.set()
+
     try:
-        return rough_pass(side, block, overdue)
+        return rough_pass(side, block, overdue, watch_the_clock)
     except Cancelled:
         return None
-    finally:
-        alarm.cancel()
-        alarm.join()
