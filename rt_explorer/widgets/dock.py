@@ -47,7 +47,3 @@ class Dock:
             for name, panel in self.built.items():
                 set_visible(panel.widget, name in self._open)
         put(self._body, children=tuple(panel.widget for panel in self.built.values()))
-
-    def close(self) -> None:
-        for panel in self.built.values():
-            panel.close()

@@ -17,6 +17,7 @@ from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.rendering.render import render
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.scene import Scene
+from rt_explorer.widgets import interrupts
 from rt_explorer.widgets.cells import close_when_rerun
 from rt_explorer.widgets.dock import Builder, Dock
 from rt_explorer.widgets.model.controls import chosen_controls
@@ -62,6 +63,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
             ],
             _dom_classes=["rt-explorer"],
         )
+        interrupts.listen(self._interrupt)
 
     @property
     def scene(self) -> Scene:
@@ -85,7 +87,11 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
     def frame(self) -> Frame:
         """The finished picture of the scene as it is now. It waits for the picture if need be."""
         state = self.session.state
-        self._stage.loop.wait()
+        try:
+            self._stage.loop.wait()
+        except KeyboardInterrupt:
+            self._interrupt()
+            raise
         finished = self.session.finished
         if finished and finished.frame and finished.state.same_rays(state):
             return finished.frame
@@ -113,14 +119,17 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
             return
         with self.session.lock:
             self.session.observers.clear()
-        self._follower.close()
+        interrupts.forget(self._interrupt)
         self._stage.close()
-        for dock in self._docks.values():
-            dock.close()
+        self.session.workers.close()
         close_all(self)
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.scene.title or 'a scene'}>"
+
+    def _interrupt(self) -> None:
+        self._stage.loop.stop()
+        self.session.workers.interrupt()
 
     def _follow(self) -> None:
         self._stage.show(self.session.state)

@@ -11,7 +11,6 @@ from rt_explorer.widgets.dock import Builder, Dock
 from rt_explorer.widgets.explorer import Explorer
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
-from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.diagrams import FIGURE_PANELS
 from rt_explorer.widgets.panels.main import ChosenPanel
 from rt_explorer.widgets.panels.table import PANELS
@@ -39,7 +38,6 @@ class Presentation(Explorer):
 
     def __init__(self, session: Session) -> None:
         self._step: object = None
-        self._rehearsal = Worker("rt-explorer rehearsal", session.report)
         self._heading, self._caption = html(classes="rt-title"), html(classes="rt-caption")
         self._stepper = Stepper(session.deck)
         self._controls = Dock(session, "controls", {"controls": ("Controls", StepControls)})
@@ -68,12 +66,7 @@ class Presentation(Explorer):
         )
         self.add_class("rt-presenting")
         session.change()
-        self._rehearsal.submit(self._rehearse)
-
-    def close(self) -> None:
-        self._rehearsal.cancel()
-        self._rehearsal.wait()
-        super().close()
+        session.workers.add("rt-explorer rehearsal").submit(self._rehearse)
 
     def __repr__(self) -> str:
         return f"<Presentation of {self.bookmarks.title or 'bookmarks'}>"

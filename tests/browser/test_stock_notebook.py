@@ -14,8 +14,27 @@ first"""
 SECOND = """
 second = rt.explore(small.set("max_depth", 1), panels=[])
 second"""
+FOR_HOURS = "{'width': 2000, 'height': 2000, 'sampling.samples': 4096}"
+# Returns once the code has printed something.
+START = """(code) => new Promise((resolve) => {
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const running = kernel.requestExecute({code, stop_on_error: false});
+    running.onIOPub = (message) => message.header.msg_type == "stream" && resolve();
+})"""
 WIDGETS = "len(ipywidgets.widgets.widget._instances)"
 THREADS = "[each.name for each in threading.enumerate() if each.name.startswith('rt-explorer')]"
+
+
+def test_the_kernels_interrupt_stops_the_picture_between_cells_and_during_one(notebook):
+    lab = notebook(FIRST)
+    for cell in "", "import time; time.sleep(3600)", "first.frame":
+        lab.python(after=f"first.scene = small.update({FOR_HOURS})")
+        lab.explorer().get_by_text("Stop", exact=True).wait_for()
+        if cell:
+            lab.page.evaluate(START, f"print(flush=True); {cell}")
+        lab.command("notebook:interrupt-kernel")
+        lab.explorer().get_by_text("Stopped before").wait_for()
+        lab.wait_for(f"not {THREADS}")
 
 
 def test_two_explorers_keep_apart_and_a_cell_run_again_leaves_nothing_behind(notebook):
@@ -29,8 +48,7 @@ def test_two_explorers_keep_apart_and_a_cell_run_again_leaves_nothing_behind(not
     lab.wait_for_picture(pictures[1], which=1)
 
     widgets = lab.python(WIDGETS)
-    for_hours = "{'width': 2000, 'height': 2000, 'sampling.samples': 4096}"
-    lab.python(after=f"first.scene = small.update({for_hours})")
+    lab.python(after=f"first.scene = small.update({FOR_HOURS})")
     lab.explorer().get_by_text("Stop").wait_for()
     lab.command("notebook:run-all-cells")
     lab.wait_for_picture(pictures[5], which=0)

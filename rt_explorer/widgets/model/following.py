@@ -10,7 +10,6 @@ from rt_explorer.files import version_of
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.value import Value
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.widgets.model.worker import Worker
 
 # Asking is the one way that works on network drives, in containers and with every editor.
 SECONDS_BETWEEN_LOOKS = 0.12
@@ -24,7 +23,7 @@ class Follower:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._file: Path | None = None
-        self._worker = Worker("following a scene file", session.report)
+        self._worker = session.workers.add("following a scene file", interruptible=False)
 
     def show(self) -> None:
         if (file := self._session.file) is self._file:
@@ -35,10 +34,6 @@ class Follower:
         else:
             loaded = _versions([file.absolute(), *_named_files(self._session.opened)])
             self._worker.submit(partial(self._follow, file.absolute(), loaded))
-
-    def close(self) -> None:
-        self._worker.cancel()
-        self._worker.wait()
 
     def _follow(self, file: Path, loaded: Versions, cancel: threading.Event) -> None:
         seen = loaded

@@ -18,6 +18,7 @@ from rt_explorer.widgets.model.edits import edited
 from rt_explorer.widgets.model.history import History
 from rt_explorer.widgets.model.passes import Pass
 from rt_explorer.widgets.model.state import UNDONE, Pixel, State
+from rt_explorer.widgets.model.worker import Workers
 
 Level = Literal["info", "warning", "error"]
 
@@ -49,6 +50,7 @@ class Session:
         """The last picture at full size, finished or not; before that, the very first pass."""
         self.lock = threading.RLock()
         """Held while the state changes and observers run."""
+        self.workers = Workers(self.report)
         self._trees_lock = threading.Lock()
         self._trees: list[tuple[State, RayTree]] = []
         self.deck = Deck(self)

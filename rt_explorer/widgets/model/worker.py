@@ -61,3 +61,28 @@ class Worker:
             except Exception as error:
                 with suppress(Exception):  # The next job must run even if this cannot be told.
                     self._on_error(error)
+
+
+class Workers:
+    """Those of one explorer's panels, so that they can be stopped together."""
+
+    def __init__(self, on_error: Callable[[Exception], None]) -> None:
+        self._on_error = on_error
+        self._is_interruptible: dict[Worker, bool] = {}
+
+    def add(self, name: str, interruptible: bool = True) -> Worker:
+        """Work that keeps the page true to the state is not `interruptible`."""
+        worker = Worker(name, self._on_error)
+        self._is_interruptible[worker] = interruptible
+        return worker
+
+    def interrupt(self) -> None:
+        for worker, is_interruptible in list(self._is_interruptible.items()):
+            if is_interruptible:
+                worker.cancel()
+
+    def close(self) -> None:
+        """The newest first, since it may hand an older one a last job."""
+        for worker in reversed(self._is_interruptible):
+            worker.cancel()
+            worker.wait()

@@ -20,7 +20,6 @@ from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.file_cards import on_enter, typed_path
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
-from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.mistakes import StageSlider
 from rt_explorer.widgets.panels.panel import Panel
 from rt_explorer.widgets.parts import column, html, make, offer, on_change, put, row, set_visible
@@ -39,7 +38,7 @@ class DiagnosisPanel(Panel):
         super().__init__(session)
         self.found: Diagnosis | None = None
         """The last picture's diagnosis."""
-        self._worker = Worker("rt-explorer diagnosis", session.report)
+        self._worker = session.workers.add("rt-explorer diagnosis")
         self._sides: dict[str, State] = {}
         self._fitted: Conventions | None = None
         self._stages = StageSlider(session)
@@ -62,10 +61,6 @@ class DiagnosisPanel(Panel):
         if self.found:
             shown = next((name for name, it in self._sides.items() if it is state.compare), NOTHING)
             offer(self._behind, [*self._sides, NOTHING], shown)
-
-    def close(self) -> None:
-        self._worker.cancel()
-        self._worker.wait()
 
     def _receive(self, sent: Sequence[Any]) -> None:
         if sent:

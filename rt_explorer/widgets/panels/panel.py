@@ -5,7 +5,6 @@ from functools import partial
 
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
-from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.parts import Widget
 
 # Seconds for which the scene must rest before slow panels follow it.
@@ -21,9 +20,6 @@ class Panel:
     def show(self, state: State) -> None:
         """Called at every change while the panel is open, so it should take under a millisecond."""
 
-    def close(self) -> None:
-        """Stop any threads. The explorer closes `widget` and all that is inside it."""
-
 
 class QuietPanel(Panel):
     """A panel that is slow to draw. It draws on a thread of its own: at once after a click, and
@@ -31,7 +27,7 @@ class QuietPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._worker = Worker("rt-explorer panel", session.report)
+        self._worker = session.workers.add("rt-explorer panel", interruptible=False)
         self._asked: tuple[State, object] | None = None
         self._drawn = session.state
 
@@ -47,10 +43,6 @@ class QuietPanel(Panel):
         self._worker.submit(partial(self._draw_when_quiet, self.session.state))
 
     def wait(self) -> None:
-        self._worker.wait()
-
-    def close(self) -> None:
-        self._worker.cancel()
         self._worker.wait()
 
     def _draw_when_quiet(self, state: State, cancel: threading.Event) -> None:

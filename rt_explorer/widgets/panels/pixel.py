@@ -14,7 +14,6 @@ from rt_explorer.rendering.ray_tree import RayTree
 from rt_explorer.widgets.model.passes import Pixels
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import Pixel, State
-from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.panel import QuietPanel
 from rt_explorer.widgets.parts import (
     button,
@@ -40,7 +39,7 @@ HOW_TO_COMPARE = "Now click another pixel. The A | B panel compares the two."
 class PixelPanel(QuietPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._player = Worker("rt-explorer player", session.report)
+        self._player = session.workers.add("rt-explorer player")
         self._is_playing = False
         self._magnifier = html(classes="rt-magnifier")
         self._x, self._y, self._sample = (
@@ -99,11 +98,6 @@ class PixelPanel(QuietPanel):
         ray = state.selection(tree)["selected"]
         choices = [(f"All {len(tree.rays):,} rays", ALL_RAYS), *ray_choices(tree, ray)]
         offer(self._rays, choices, ALL_RAYS if ray is None else ray)
-
-    def close(self) -> None:
-        self._player.cancel()
-        self._player.wait()
-        super().close()
 
     def _choose_ray(self, ray: int) -> None:
         self.session.change(ray=None if ray == ALL_RAYS else ray, stepping=False)

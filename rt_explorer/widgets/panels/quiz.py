@@ -8,7 +8,6 @@ from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.coaching.quiz import CHOICES, Quiz, pose
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
-from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.mistakes import WIPE, explanation
 from rt_explorer.widgets.panels.panel import Panel
 from rt_explorer.widgets.parts import button, column, hint, html, put, row, set_visible
@@ -22,7 +21,7 @@ FIRST_WIPE = 0.9
 class QuizPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._worker = Worker("rt-explorer quiz", session.report)
+        self._worker = session.workers.add("rt-explorer quiz")
         self._random = Random()
         self._guesses: dict[Quiz, str] = {}
         self._lead, self._score, self._about = hint(), hint(), html(classes="rt-about")
@@ -51,10 +50,6 @@ class QuizPanel(Panel):
         put(self._lead, value=QUESTION if state.quiz else "" if outcome else INVITATION)
         put(self._about, value=outcome)
         put(self._stop, disabled=not (state.quiz or outcome))
-
-    def close(self) -> None:
-        self._worker.cancel()
-        self._worker.wait()
 
     def _outcome(self, state: State) -> str:
         """Of the last question, for as long as its mistake is the one that shows."""

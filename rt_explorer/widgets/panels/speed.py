@@ -15,7 +15,6 @@ from rt_explorer.widgets.form import Form
 from rt_explorer.widgets.model.controls import controls_of
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
-from rt_explorer.widgets.model.worker import Worker
 from rt_explorer.widgets.panels.panel import QuietPanel
 from rt_explorer.widgets.parts import (
     button,
@@ -36,7 +35,7 @@ INVITATION = "Builds each accelerator for this scene, counts its tests and times
 class SpeedPanel(QuietPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._measurer = Worker("rt-explorer accelerators", session.report)
+        self._measurer = session.workers.add("rt-explorer accelerators")
         self._measured: Scene | None = None
         self._is_measuring = False
         self._form = Form(session)
@@ -72,11 +71,6 @@ class SpeedPanel(QuietPanel):
             is_old = self._measured != state.drawn.replace(accelerator=self._measured.accelerator)
             put(self._about, value="The scene has changed since." if is_old else "")
             set_class(self._table, "rt-old", is_old)
-
-    def close(self) -> None:
-        self._measurer.cancel()
-        self._measurer.wait()
-        super().close()
 
     def _toggle(self) -> None:
         if self._is_measuring:
