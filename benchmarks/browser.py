@@ -1,6 +1,6 @@
 """How the explorer feels in Chromium, beside `interact` and `imshow` on the same renderer.
 
-    python -m benchmarks.browser                 drags, clicks, start-up and memory
+    python -m benchmarks.browser                 drags, clicks, interrupts, start-up and memory
     python -m benchmarks.browser --lecture 30    a scripted lecture of 30 minutes
 
 The mouse moves once for each frame of a 60 Hz screen, so 60 pictures a second is the most there can
@@ -9,6 +9,7 @@ input's mouse event to its being drawn in the page.
 """
 
 import argparse
+import json
 import os
 import time
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ DATA = Path(os.environ.get("RT_EXPLORER_DATA", Path(__file__).parents[2] / "shar
 DRAGON = DATA / "cse167" / "scenes" / "scene7.test"
 GESTURES = "slider", "orbit", "move"
 CLICKS = (320, 300), (250, 240), (400, 250), (330, 220), (300, 380)
+INTERRUPTS = 5
 SETUP = "import rt_explorer as rt; from benchmarks.in_browser import kernel"
 
 
@@ -121,6 +123,28 @@ def measure_explorer(page, server, where, scenes, seconds):
     return notes
 
 
+def measure_interrupts(page):
+    """From the page's request until no thread traces, and until the page shows that."""
+    notes = []
+    for what, code, in_background in (
+        ("rt.render in a cell", "kernel.render_until_interrupted()", False),
+        (
+            "the explorer",
+            "explorer.scene = kernel.for_hours(); kernel.note_when_idle(explorer)",
+            True,
+        ),
+    ):
+        times = []
+        for _ in range(INTERRUPTS):
+            pressed, shown = page.js(f"bench.interrupt({code!r}, {json.dumps(in_background)})")
+            times.append((1000 * page.python("kernel.stops.pop()") - pressed, shown))
+        stopped, shown = (
+            f"{median(each):.0f} ms (slowest {max(each):.0f})" for each in zip(*times, strict=True)
+        )
+        notes.append(f"interrupting {what}: stopped in {stopped}, shown in {shown}")
+    return notes
+
+
 def measure_baseline(page, scenes, seconds):
     cell = f"{SETUP}\nchoose = kernel.baseline({{n: rt.load(s) for n, s in {scenes!r}.items()}})"
     with stock(page, cell):
@@ -148,6 +172,10 @@ def compare(page, scenes, seconds, parts):
             notes += measure_explorer(page, server, "stock server", scenes, seconds)
     if "interact" in parts:
         measure_baseline(page, scenes, seconds)
+    if "interrupt" in parts:
+        with launched(page):
+            page.python(after=SETUP)
+            notes += measure_interrupts(page)
     if "cold" in parts:
         with TemporaryDirectory() as cache, launched(page, RT_EXPLORER_CACHE=cache) as (_, waited):
             notes.append(f"launcher: first picture {waited:.1f} s after the command, empty cache")
@@ -155,42 +183,51 @@ def compare(page, scenes, seconds, parts):
 
 
 def lecture(page, scenes, minutes):
-    """Each round opens a scene, brings up two panels, drags, clicks and undoes."""
+    """Lap after lap of the same scenes. All is counted at the end of a lap, in the same state."""
     with launched(page) as (server, _):
         page.python(after=f"{SETUP}; from rt_explorer.widgets.panels.table import PANELS")
-        shipped = page.python("list(rt.shipped_scenes())")
-        sources, panels = (
-            cycle(dict.fromkeys([*scenes.values(), *shipped])),
-            page.python("[*PANELS]"),
+        sources = dict.fromkeys([*scenes.values(), *page.python("list(rt.shipped_scenes())")])
+        panels = page.python("[*PANELS]")
+        print(
+            "| minute | scenes opened | kernel, MB | threads | widgets"
+            " | page's nodes | browser, MB | without its caches |"
         )
-        print("| minute | rounds | kernel, MB | threads | widgets | browser, MB |")
-        print("|---|---|---|---|---|---|")
-        started, due = time.monotonic(), 0.0
-        for rounds in count(1):
-            page.python(after=f"explorer.scene = {next(sources)!r}; explorer.open_panel('main')")
-            page.js("bench.rest(bench.landed, 100)")
-            page.js("bench.dragSlider('focal length', 0.15, 1)")
-            for panel in (panels[2 * rounds % len(panels)], panels[(2 * rounds + 1) % len(panels)]):
-                page.python(after=f"explorer.open_panel({panel!r})")
-            page.js("bench.dragPicture(100, 100, 80, 1)")
-            page.python(after="explorer.open_panel('geometry')")
-            page.js("bench.click({}, {})".format(*CLICKS[rounds % len(CLICKS)]))
-            page.python(after="explorer.session.undo()")
-            if (minute := (time.monotonic() - started) / 60) >= due:
-                settle(page)
-                census = page.python("kernel.census()")
-                print(
-                    f"| {minute:.1f} | {rounds} | {server.kernels()[0].memory_info().rss / 1e6:.0f}"
-                    f" | {census['threads']} | {census['widgets']} | {page.megabytes():.0f} |",
-                    flush=True,
-                )
-                if minute >= minutes:
-                    return
-                due = min(due + minutes / 10, minutes)
+        print("|---" * 8 + "|")
+        started = time.monotonic()
+        for lap in count(1):
+            pairs = zip(cycle(panels), cycle(reversed(panels)))
+            for source, pair, click in zip(sources, pairs, cycle(CLICKS)):
+                lecture_on(page, source, pair, click)
+            page.python(after="explorer.scene = 'default'")
+            settle(page)
+            minute, census = (time.monotonic() - started) / 60, page.python("kernel.census()")
+            kernel, browser = server.kernels()[0].memory_info().rss / 1e6, page.megabytes()
+            page.drop_caches()
+            print(
+                f"| {minute:.1f} | {lap * len(sources)} | {kernel:.0f} | {census['threads']}"
+                f" | {census['widgets']} | {page.send('Memory.getDOMCounters')['nodes']}"
+                f" | {browser:.0f} | {page.megabytes():.0f} |",
+                flush=True,
+            )
+            if minute >= minutes:
+                return
+
+
+def lecture_on(page, source, panels, click):
+    """Opens a scene, brings up some panels, drags, clicks and undoes."""
+    page.python(after=f"explorer.scene = {source!r}; explorer.open_panel('main')")
+    page.js("bench.rest(bench.landed, 100)")
+    page.js("bench.dragSlider('focal length', 0.15, 1)")
+    page.js("bench.dragPicture(100, 100, 80, 1)")
+    page.python(after="explorer.session.undo(); explorer.session.undo()")
+    for panel in panels:
+        page.python(after=f"explorer.open_panel({panel!r})")
+    page.python(after="explorer.open_panel('geometry')")
+    page.js("bench.click({}, {})".format(*click))
 
 
 def main():
-    parts = ["launcher", "stock", "interact", "cold"]
+    parts = ["launcher", "stock", "interact", "interrupt", "cold"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -42,6 +42,12 @@ class Page:
     def python(self, expression="None", after=""):
         return from_reply(self.js(f"({EVALUATE})({json.dumps([after, as_json(expression)])})"))
 
+    def drop_caches(self):
+        """As when memory runs short. Until then, Chromium keeps decoded pictures that are gone."""
+        self.send("HeapProfiler.collectGarbage")
+        self.send("Memory.simulatePressureNotification", level="critical")
+        self.js("bench.sleep(1000)")
+
     def megabytes(self):
         """Of all the browser's processes, with the memory that they share counted once."""
         family = [self._process, *self._process.children(recursive=True)]

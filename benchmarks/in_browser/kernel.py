@@ -1,6 +1,7 @@
 """Runs in the notebook. It notes which input each picture answers, so that the page can time it."""
 
 import threading
+import time
 
 import ipywidgets as ipw
 
@@ -8,9 +9,12 @@ import rt_explorer as rt
 from rt_explorer.rendering.pivot import pivot_distance
 from rt_explorer.widgets.model import navigation
 from rt_explorer.widgets.screen import Screen
+from tests.widgets.finding import inside
 
 # (scene, the slider's value or the pointer's x that led to it), and the scene of each picture.
 inputs, pictures = [], []
+# When each interrupted render had stopped tracing.
+stops = []
 
 
 def answers():
@@ -20,12 +24,6 @@ def answers():
     inputs.clear()
     pictures.clear()
     return found
-
-
-def inside(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from inside(child)
 
 
 def watch(explorer):
@@ -79,6 +77,25 @@ def baseline(scenes):
 
     ipw.interact(draw, value=ipw.FloatSlider(0.3, min=0, max=1, step=0.001))
     return choose
+
+
+def for_hours():
+    return rt.load("default").update({"width": 2000, "height": 2000, "sampling.samples": 4096})
+
+
+def render_until_interrupted():
+    try:
+        rt.render(for_hours())
+    finally:
+        stops.append(time.time())
+
+
+def note_when_idle(explorer):
+    def wait():
+        explorer._stage.loop.wait()
+        stops.append(time.time())
+
+    threading.Thread(target=wait).start()
 
 
 def census():

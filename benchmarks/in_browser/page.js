@@ -56,6 +56,20 @@ window.bench = {
     return this.drag(canvas, x, y, pixels * scale, seconds, (at) => (at - left) / scale);
   },
 
+  // The time of the interrupt, and the milliseconds until the page shows that `code` has stopped.
+  async interrupt(code, inBackground) {
+    const { kernel } = [...jupyterapp.shell.widgets("main")][0].sessionContext.session;
+    const running = kernel.requestExecute({ code, stop_on_error: false }).done;
+    if (inBackground) await running;
+    await this.sleep(1000);
+    const pressed = Date.now();
+    kernel.interrupt();
+    await running;
+    const status = document.querySelector(".rt-status");
+    while (inBackground && !status.textContent.includes("Stopped")) await this.sleep(2);
+    return [pressed, Date.now() - pressed];
+  },
+
   // Milliseconds from a click until both figures beside the picture are painted.
   async click(atX, atY) {
     const { canvas, x, y } = this.place(atX, atY);

@@ -5,6 +5,12 @@ import threading
 from tests.browser.lab import until
 
 
+def inside(widget):
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from inside(child)
+
+
 def visible(widget):
     if "rt-hidden" not in widget._dom_classes:
         yield widget

@@ -16,7 +16,7 @@ from rt_explorer.widgets.model.controls import controls_of
 from rt_explorer.widgets.model.variants import variants
 from rt_explorer.widgets.panels.table import PANELS
 from tests.browser.lab import until
-from tests.widgets.finding import named, rest, text_of, visible
+from tests.widgets.finding import inside, named, rest, text_of, visible
 
 
 def widget_count():
@@ -153,6 +153,24 @@ def test_every_panel_draws_and_a_second_visit_makes_no_widgets(explore, scene):
     after_one = widget_count()
     tour()
     assert widget_count() == after_one
+
+
+def test_a_lecture_never_moves_or_closes_a_control_and_its_second_lap_makes_none(explore):
+    """JupyterLab would keep the old elements of either for as long as the page is open."""
+    names = "default", "textures", "spot-lights", "shaders", "cornell-box"
+    scenes = [rt.load(name).replace(width=16, height=12) for name in names]
+    explorer = explore(scenes[0], panels=["object"])
+
+    def lap():
+        for opened in scenes:
+            before = {box: box.children for box in inside(explorer) if hasattr(box, "children")}
+            explorer.scene = opened
+            explorer.pin(8, 8)
+            explorer.open_panel("object")
+            assert all(box.children[: len(old)] == old for box, old in before.items())
+        return widget_count()
+
+    assert lap() == lap()
 
 
 def test_closing_leaves_no_widgets_and_no_threads(explore, scene):
