@@ -64,6 +64,12 @@ def test_the_clicker_still_works_after_a_click_on_the_picture_or_a_slider(hall, 
     arrives_at(hall, example[2])
 
 
+def test_a_reload_comes_back_to_the_same_step(hall, example):
+    go_to(hall, example, 4)
+    hall.page.reload()
+    arrives_at(hall, example[4])
+
+
 def test_the_page_has_the_cookie_that_voila_needs_to_end_its_kernel_on_a_reload(hall, example):
     go_to(hall, example, 1)
     assert "_xsrf" in [cookie["name"] for cookie in hall.page.context.cookies()]
