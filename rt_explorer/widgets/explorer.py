@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from importlib.resources import files
 from pkgutil import resolve_name
 from typing import get_args
 
@@ -23,10 +22,10 @@ from rt_explorer.widgets.dock import Builder, Dock
 from rt_explorer.widgets.model.controls import chosen_controls
 from rt_explorer.widgets.model.following import Follower
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.widgets.panels.main import ChosenPanel
+from rt_explorer.widgets.panels.chosen import ChosenPanel
 from rt_explorer.widgets.panels.panel import Panel
 from rt_explorer.widgets.panels.table import PANELS, Place
-from rt_explorer.widgets.parts import close_all, column, html, row, set_visible
+from rt_explorer.widgets.parts import close_all, column, row, set_visible, style_sheet
 from rt_explorer.widgets.stage import Stage
 from rt_explorer.widgets.toolbar import Toolbar
 
@@ -50,14 +49,13 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
         middle = column(self._stage.widget, under, classes="rt-middle")
         right = column(tree, details, classes="rt-inspector")
         set_visible(right, self._docks["tree"].builders or self._docks["details"].builders)
-        styles = files("rt_explorer.widgets").joinpath("explorer.css").read_text(encoding="utf-8")
         colors = "".join(f"--rt-{kind}:{style.color};" for kind, style in RAY_STYLES.items())
         with session.lock:
             self._follow()
             session.observers.append(self._follow)
         super().__init__(
             [
-                html(f"<style>{styles}.rt-explorer{{{colors}}}</style>", "rt-hidden"),
+                style_sheet("explorer.css", f".rt-explorer{{{colors}}}"),
                 self._toolbar.widget,
                 row(left, middle, right, classes="rt-body"),
             ],

@@ -1,6 +1,6 @@
 """The cards that drop from the toolbar to open and to save files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
@@ -8,9 +8,8 @@ from typing import Any
 
 import ipywidgets as ipw
 
-from rt_explorer.files import user_path
 from rt_explorer.widgets.model import uploads
-from rt_explorer.widgets.model.saving import SAVED_THINGS
+from rt_explorer.widgets.model.saving import SAVED_THINGS, Replacing
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.parts import (
     Widget,
@@ -19,10 +18,13 @@ from rt_explorer.widgets.parts import (
     hint,
     html,
     make,
+    notice,
     on_change,
+    on_enter,
     put,
     row,
     set_visible,
+    typed_path,
 )
 
 UPLOAD_FOLDER = "uploads"
@@ -42,7 +44,7 @@ class Card:
         set_visible(self.widget, is_open)
 
     def say(self, problem: str, level: str = "error") -> None:
-        put(self._problem, value=problem and f'<p class="rt-{level}">{escape(problem)}</p>')
+        put(self._problem, value=notice(problem, level))
 
     @contextmanager
     def closing_on_success(self) -> Iterator[None]:
@@ -52,16 +54,6 @@ class Card:
             self.say(str(error))
         else:
             self.set_open(False)
-
-
-def typed_path(box: Widget) -> Path:
-    """File managers put quotes around a path that is copied."""
-    return user_path(box.value.strip().strip("\"'"))
-
-
-def on_enter(box: Widget, action: Callable[[], None]) -> Widget:
-    box.on_msg(lambda _, content, __: action() if content.get("event") == "submit" else None)
-    return box
 
 
 class OpenCard(Card):
@@ -107,7 +99,7 @@ class SaveCard(Card):
         self._what = make(ipw.Dropdown, "rt-field", description="Save", options=list(SAVED_THINGS))
         self._name = make(ipw.Text, "rt-field", description="as")
         self._endings = hint()
-        self._may_replace: Path | None = None
+        self._replacing = Replacing()
         super().__init__(
             session,
             on_change(self._what, self._suggest),
@@ -117,7 +109,7 @@ class SaveCard(Card):
 
     def set_open(self, is_open: bool) -> None:
         super().set_open(is_open)
-        self._may_replace = None
+        self._replacing = Replacing()
         self._suggest(self._what.value)
 
     def _suggest(self, what: str) -> None:
@@ -129,9 +121,8 @@ class SaveCard(Card):
         thing, path = SAVED_THINGS[self._what.value], typed_path(self._name)
         if path.suffix.lower() not in thing.suffixes:
             self.say(f"The name should end in {' or '.join(thing.suffixes)}.")
-        elif path.exists() and path != self._may_replace:
-            self._may_replace = path
-            self.say(f"{path} exists. Save again to replace it.", "warning")
+        elif objection := self._replacing.objection(path):
+            self.say(objection, "warning")
         else:
             with self.closing_on_success():
                 thing.write(self.session, path)

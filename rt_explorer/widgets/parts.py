@@ -5,10 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from html import escape
+from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as ipw
 from traitlets import Instance
+
+from rt_explorer.files import user_path
 
 Widget = Any
 
@@ -51,6 +55,26 @@ def hint(text: str = "") -> Widget:
     return html(escape(text), "rt-hint")
 
 
+def style_sheet(name: str, more: str = "") -> Widget:
+    rules = files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return html(f"<style>{rules}{more}</style>", "rt-hidden")
+
+
+def notice(text: str, level: str) -> str:
+    """Markup for a message. `level` is "info", "warning" or "error"."""
+    return f'<p class="rt-{level}">{escape(text)}</p>' if text else ""
+
+
+def text_box(kind: type = ipw.Text, **traits: Any) -> Widget:
+    """Its value changes on Enter or when it loses the focus, and not at each key."""
+    return make(kind, "rt-field", continuous_update=False, **traits)
+
+
+def typed_path(box: Widget) -> Path:
+    """File managers put quotes around a path that is copied."""
+    return user_path(box.value.strip().strip("\"'"))
+
+
 def button(text: str, action: Callable[[], Any], tooltip: str = "", **traits: Any) -> Widget:
     made = make(ipw.Button, "rt-button", description=text, tooltip=tooltip or text, **traits)
     made.on_click(lambda _: action())
@@ -66,6 +90,11 @@ def on_change(widget: Widget, action: Callable[[Any], Any], trait: str = "value"
 
     widget.observe(changed, trait)
     return widget
+
+
+def on_enter(box: Widget, action: Callable[[], None]) -> Widget:
+    box.on_msg(lambda _, content, __: action() if content.get("event") == "submit" else None)
+    return box
 
 
 def put(widget: Widget, **traits: Any) -> None:

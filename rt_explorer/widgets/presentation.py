@@ -1,34 +1,32 @@
 """Bookmarks for a projector: a large picture, large type, and only each step's own controls."""
 
 import threading
+from functools import partial
 from html import escape
-from importlib.resources import files
 
 from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.cells import close_when_rerun
-from rt_explorer.widgets.dock import Builder, Dock
+from rt_explorer.widgets.dock import Dock
 from rt_explorer.widgets.explorer import Explorer
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.widgets.model.state import State
+from rt_explorer.widgets.panels.chosen import StepControls
 from rt_explorer.widgets.panels.diagrams import FIGURE_PANELS
-from rt_explorer.widgets.panels.main import ChosenPanel
 from rt_explorer.widgets.panels.table import PANELS
-from rt_explorer.widgets.parts import Widget, button, column, html, put, row, set_visible
+from rt_explorer.widgets.parts import (
+    Widget,
+    button,
+    column,
+    html,
+    put,
+    row,
+    set_visible,
+    style_sheet,
+)
 from rt_explorer.widgets.stepper import Stepper
 
 # A figure is drawn small and shown large, which makes its type large too.
 FIGURE_SIZE = 370, 290
-
-
-class StepControls(ChosenPanel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, [])
-
-    def show(self, state: State) -> None:
-        step = self.session.deck.current
-        self._paths = list(step.controls) if step else []
-        super().show(state)
 
 
 class Presentation(Explorer):
@@ -41,19 +39,21 @@ class Presentation(Explorer):
         self._heading, self._caption = html(classes="rt-title"), html(classes="rt-caption")
         self._stepper = Stepper(session.deck)
         self._controls = Dock(session, "controls", {"controls": ("Controls", StepControls)})
-        figures = {name: (PANELS[name].title, _enlarged(name)) for name in FIGURE_PANELS}
+        figures = {
+            name: (PANELS[name].title, partial(panel, size=FIGURE_SIZE))
+            for name, panel in FIGURE_PANELS.items()
+        }
         self._figures = Dock(session, "figures", figures)
         super().__init__(session, controls=[], panels=[])
         self._docks |= {"controls": self._controls, "figures": self._figures}
         styles, toolbar, body = self.children
-        own = files(__package__).joinpath("presentation.css").read_text(encoding="utf-8")
         again = button("Reset", lambda: session.deck.step(0), "Back to the bookmark")
         side = column(self._caption, self._controls.widget, self._figures.widget, classes="rt-side")
         body.children += (side,)
         set_visible(toolbar, False)
         self.children = (
             styles,
-            html(f"<style>{own}</style>", "rt-hidden"),
+            style_sheet("presentation.css"),
             toolbar,
             row(
                 self._heading,
@@ -86,10 +86,6 @@ class Presentation(Explorer):
             put(self._heading, value=escape(step.name))
             put(self._caption, value=escape(step.caption))
             self._figures.open(step.figure)
-
-
-def _enlarged(name: str) -> Builder:
-    return type(FIGURE_PANELS[name].__name__, (FIGURE_PANELS[name],), {"size": FIGURE_SIZE})
 
 
 def present(bookmarks: BookmarksLike) -> Presentation:

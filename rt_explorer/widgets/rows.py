@@ -22,6 +22,7 @@ from rt_explorer.widgets.parts import (
     row,
     set_class,
     set_visible,
+    text_box,
 )
 
 DEEPEST_INDENT = 2
@@ -97,7 +98,7 @@ class Switch(Row):
 
 class Words(Row):
     def build(self) -> list[Widget]:
-        self._box = on_change(make(ipw.Text, "rt-field", continuous_update=False), self.edit)
+        self._box = on_change(text_box(), self.edit)
         return [self._box]
 
     def fill(self, value: Any) -> None:

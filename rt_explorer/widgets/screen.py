@@ -1,7 +1,8 @@
 """The canvas, and how passes get onto it.
 
 A moving picture goes as a JPEG, which the browser enlarges. The last pass goes as a PNG, so the
-canvas then holds exactly what was rendered.
+canvas then holds exactly what was rendered. Both go as data addresses: of anything else, ipycanvas
+makes a blob that it never frees.
 
 A browser queues pictures and never drops one. So now and then a number is painted on a hidden
 canvas, which the browser reports back, and pictures wait while that receipt is late.
@@ -10,13 +11,13 @@ canvas, which the browser reports back, and pictures wait while that receipt is 
 import io
 import threading
 import time
-from base64 import b64encode
 
 import ipywidgets as ipw
 from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
 from PIL import Image
 
+from rt_explorer.figures.markup import image_address
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.widgets.model.passes import Pass
 from rt_explorer.widgets.parts import close_all, make, put
@@ -42,7 +43,7 @@ class Screen:
         self.canvas.on_client_ready(self._redraw)
 
     def show(self, picture: Pass) -> None:
-        address = _address(picture)
+        address = _address(picture).encode()
         with self._turn:
             if (waited := time.monotonic() - self._asked_at) > LATE:
                 self._turn.wait_for(lambda: self._received == self._asked, LOST - waited)
@@ -80,8 +81,8 @@ class Screen:
             self._turn.notify_all()
 
 
-def _address(picture: Pass) -> bytes:
+def _address(picture: Pass) -> str:
     if picture.exact:
-        return b"data:image/png;base64," + b64encode(png_bytes(picture.rgb))
+        return image_address(png_bytes(picture.rgb))
     Image.fromarray(picture.rgb).save(file := io.BytesIO(), "JPEG")
-    return b"data:image/jpeg;base64," + b64encode(file.getvalue())
+    return image_address(file.getvalue(), "jpeg")

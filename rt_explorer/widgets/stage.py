@@ -14,7 +14,17 @@ from rt_explorer.widgets.model.render_loop import RenderLoop
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.overlay import Overlay
-from rt_explorer.widgets.parts import button, column, html, make, put, row, set_class, set_visible
+from rt_explorer.widgets.parts import (
+    button,
+    column,
+    html,
+    make,
+    notice,
+    put,
+    row,
+    set_class,
+    set_visible,
+)
 from rt_explorer.widgets.screen import Screen
 
 # Seconds between moves of the progress bar, and before it first shows.
@@ -61,7 +71,7 @@ class Stage:
         text, level = self._session.notice
         if not text and (missing := unknown_shaders(state.scene)):
             text, level = NO_SUCH_SHADER.format(", ".join(missing)), "warning"
-        put(self._notice, value=f'<p class="rt-{level}">{escape(text)}</p>' if text else "")
+        put(self._notice, value=notice(text, level))
 
     def close(self) -> None:
         self.loop.stop()

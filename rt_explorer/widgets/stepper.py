@@ -5,9 +5,15 @@ from functools import partial
 import ipywidgets as ipw
 
 from rt_explorer.widgets.model.deck import Deck
-from rt_explorer.widgets.parts import button, make, offer, on_change, row
+from rt_explorer.widgets.parts import Widget, button, make, offer, on_change, row
 
 NO_WIPE = -1
+
+
+def list_steps(menu: Widget, deck: Deck) -> list[tuple[str, int]]:
+    steps = [(f"{at + 1}. {step.name}", at) for at, step in enumerate(deck.bookmarks)]
+    offer(menu, steps, deck.index if steps else None)
+    return steps
 
 
 class Stepper:
@@ -24,8 +30,7 @@ class Stepper:
 
     def show(self) -> None:
         deck = self._deck
-        steps = [(f"{at + 1}. {step.name}", at) for at, step in enumerate(deck.bookmarks)]
-        offer(self._menu, steps, deck.index if steps else None)
+        steps = list_steps(self._menu, deck)
         behind = deck.compared
         first = "Compare with…" if behind is None else "Stop comparing"
         offer(self.wipe_menu, [(first, NO_WIPE), *steps], NO_WIPE if behind is None else behind)

@@ -30,7 +30,7 @@ class Toolbar:
         self._shipped = tuple(shipped_scenes())
         self._scenes = make(ipw.Dropdown, "rt-field rt-scenes", tooltip="Open a shipped scene")
         self._files = row(
-            on_change(self._scenes, self._open),
+            on_change(self._scenes, session.reported(session.open)),
             button("Open…", partial(self._toggle, OpenCard), "Open or upload a scene file"),
             button("Save…", partial(self._toggle, SaveCard), "Save the scene, picture or a figure"),
             classes="rt-group rt-files",
@@ -65,10 +65,6 @@ class Toolbar:
         put(self._tools, value=state.tool)
         titles = {PLAIN_VIEW: "The picture"} | view_titles(state.scene)
         offer(self._views, [(title, name) for name, title in titles.items()], state.view)
-
-    def _open(self, name: str) -> None:
-        with self._session.reporting():
-            self._session.open(name)
 
     def _toggle(self, kind: Callable[[Session], Card]) -> None:
         if kind not in self._cards:

@@ -1,7 +1,7 @@
 """Which controls a part of a scene gets, worked out from its declared parameters."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import Texture
 from rt_explorer.scene.transforms import Step
 from rt_explorer.scene.value import Value
+from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.variants import shader_values, variants
 
 LABELS = {"max_depth": "depth", "ior": "refraction index"}
@@ -42,6 +43,13 @@ def controls_of(scene: Scene, path: str, names: Iterable[str] | None = None) -> 
         names = [name for name in parameters(owner) if name not in WITHOUT_A_CONTROL]
     prefix = f"{path}." if path else ""
     return [control for name in names for control in controls_at(scene, prefix + name)]
+
+
+def selected_controls(scene: Scene, state: State, *more: str) -> list[Control]:
+    """For the state's material and light, where the scene has them, and for `more` holders."""
+    material = [f"materials.{state.material}"] if state.material in scene.materials else []
+    light = [f"lights.{state.light}"] if state.light < len(scene.lights) else []
+    return [each for holder in (*material, *light, *more) for each in controls_of(scene, holder)]
 
 
 def controls_at(scene: Scene, path: str) -> Iterator[Control]:
@@ -180,12 +188,10 @@ def _range_for(scene: Scene, parameter: Parameter, path: str) -> Slider:
     return Slider(-1, 1) if kind == "direction" else UNIT
 
 
-def numeric_paths(controls: Iterable[Control]) -> Mapping[str, Control]:
-    """Every single number that these controls can change, by its path."""
-    found = {}
+def numeric_paths(controls: Iterable[Control]) -> Iterator[str]:
+    """Of every single number that these controls can change."""
     for control in controls:
         if control.kind in ("number", "integer"):
-            found[control.path] = control
+            yield control.path
         for letter in {"color": "rgb", "point": "xyz"}.get(control.kind, ""):
-            found[f"{control.path}.{letter}"] = control
-    return found
+            yield f"{control.path}.{letter}"

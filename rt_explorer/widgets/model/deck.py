@@ -50,14 +50,16 @@ class Deck:
         with session.lock:
             step = self.bookmarks[index]
             self.index, session.opened = index % len(self.bookmarks), step.scene
-            fresh = {
-                "compare": None,
-                "quiz": None,
-                "kept_pin": None,
-                "ray": None,
-                "stepping": False,
-            }
-            session.change(scene=step.scene, pin=step.pin, **step.look, **fresh)
+            session.change(
+                scene=step.scene,
+                pin=step.pin,
+                compare=None,
+                quiz=None,
+                kept_pin=None,
+                ray=None,
+                stepping=False,
+                **step.look,
+            )
 
     def step(self, by: int) -> None:
         """Past either end nothing happens, so one click too many loses nothing."""

@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rt_explorer.figures.false_color import Legend, paint
-from rt_explorer.lecture.look import PLAIN_VIEW
+from rt_explorer.lecture.look import PLAIN_VIEW, Pixels
 from rt_explorer.rendering.frame import Frame
 from rt_explorer.rendering.progressive import accumulate, coarse
 from rt_explorer.rendering.views import View, view
 from rt_explorer.rendering.workers import Progress
 from rt_explorer.widgets.model.state import State
-
-Pixels = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,12 +14,17 @@ from rt_explorer.widgets.model.state import Pixel
 CLICK_SLACK = 0.006
 WIPE_GRIP = 0.02
 USUAL_WIDTH_ON_SCREEN = 640
-# One notch of a wheel reports about 100; this makes it a tenth of the distance.
+# This makes one notch a tenth of the distance.
 WHEEL_NOTCHES_A_PICTURE = 14
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 CAMERA_TOOLS = {"orbit": navigation.orbit, "pan": navigation.pan, "zoom": navigation.zoom}
 
 Drag = Callable[[float, float], None]
+
+
+def notches(turned: float) -> float:
+    """A wheel reports about 100 for each. A flick on a touchpad counts as three at most."""
+    return max(-3, min(3, turned / 100))
 
 
 class Pointer:
@@ -63,7 +68,7 @@ class Pointer:
 
     def wheel(self, sideways: float, down: float) -> None:
         scene = self._session.state.scene
-        pixels = max(-3, min(3, down / 100)) * scene.height / WHEEL_NOTCHES_A_PICTURE
+        pixels = notches(down) * scene.height / WHEEL_NOTCHES_A_PICTURE
         if pixels:
             closer = navigation.zoom(scene, pivot_distance(scene), 0, pixels)
             self._session.edit(closer, gesture="wheel")
@@ -82,7 +87,7 @@ class Pointer:
             tool = CAMERA_TOOLS.get(state.tool, navigation.orbit)
             changes = partial(tool, scene, pivot_distance(scene))
         elif hit := session.tree_at(state, self._pixel(x, y)).root.hit:
-            session.change(object=hit.object, material=scene.placed[hit.object].material)
+            session.select(hit.object)
             changes = partial(navigation.move, scene, hit)
         else:
             session.notify("There is nothing to move there; start the drag on an object.")

@@ -32,6 +32,19 @@ class Saved(NamedTuple):
     write: Callable[[Session, Path], None]
 
 
+class Replacing:
+    """A file is replaced only when that is asked for twice running."""
+
+    def __init__(self) -> None:
+        self._asked: Path | None = None
+
+    def objection(self, path: Path) -> str:
+        before, self._asked = self._asked, path
+        return (
+            f"{path} exists. Save again to replace it." if path.exists() and path != before else ""
+        )
+
+
 def _scene(session: Session, path: Path) -> None:
     save(session.state.scene, path)
 

@@ -122,10 +122,15 @@ class Session:
         with self.lock, self.reporting():
             side, scene = self.state.side_at((x, y)), self.state.scene
             hit = self.tree_at(side, (x, y)).root.hit
-            seen: dict[str, Any] = {}
+            pinned = {"pin": (x, y), "ray": None, "stepping": False}
             if hit and side.scene.objects == scene.objects:
-                seen = {"object": hit.object, "material": scene.placed[hit.object].material}
-            self.change(pin=(x, y), ray=None, stepping=False, **seen)
+                self.select(hit.object, **pinned)
+            else:
+                self.change(**pinned)
+
+    def select(self, index: int, **changes: Any) -> None:
+        """Show the controls of an object in `scene.placed`, and of its material."""
+        self.change(object=index, material=self.state.scene.placed[index].material, **changes)
 
     def tree(self, state: State) -> RayTree | None:
         """The pinned pixel's rays, on whichever side of the wipe it lies."""
@@ -167,6 +172,9 @@ class Session:
             yield
         except Exception as error:
             self.report(error)
+
+    def reported(self, action: Callable[..., None]) -> Callable[..., None]:
+        return self.reporting()(action)
 
     def _travel(self, step: Callable[[Moment], Moment]) -> None:
         with self.lock:

@@ -93,12 +93,8 @@ class State:
 
     def same_rays(self, other: "State") -> bool:
         # Scenes are compared by identity: looking through a mesh would cost more than tracing it.
-        same_course = (self.mistakes, self.upto, self.quiz) == (
-            other.mistakes,
-            other.upto,
-            other.quiz,
-        )
-        return self.scene is other.scene and same_course
+        mine, theirs = ((each.mistakes, each.upto, each.quiz) for each in (self, other))
+        return self.scene is other.scene and mine == theirs
 
     def same_side(self, other: "State") -> bool:
         """Whether both draw the same, leaving the wipe aside."""

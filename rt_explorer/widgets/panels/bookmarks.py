@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import ipywidgets as ipw
 
 from rt_explorer.lecture.bookmark_file import SUFFIX, is_bookmarks
 from rt_explorer.lecture.bookmarks import Bookmark, Figure
-from rt_explorer.widgets.file_cards import typed_path
-from rt_explorer.widgets.model.controls import controls_of
-from rt_explorer.widgets.model.saving import FIGURES
+from rt_explorer.widgets.model.controls import selected_controls
+from rt_explorer.widgets.model.saving import FIGURES, Replacing
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.panel import Panel
@@ -29,8 +28,10 @@ from rt_explorer.widgets.parts import (
     put,
     row,
     set_visible,
+    text_box,
+    typed_path,
 )
-from rt_explorer.widgets.stepper import Stepper
+from rt_explorer.widgets.stepper import Stepper, list_steps
 
 ADD_A_CONTROL = "Add a control…"
 HOW_TO_START = "A bookmark keeps the scene, the view, the mistakes and the pinned pixel."
@@ -59,7 +60,7 @@ class BookmarksPanel(Panel):
         deck = session.deck
         self._shown: object = None
         self._offered: object = None
-        self._may_replace: Path | None = None
+        self._replacing = Replacing()
         self._named_file: Path | None = None
         self._list = on_change(make(ipw.Select, "rt-field rt-list", rows=6), deck.go)
         self._name = self._box(ipw.Text, "name", lambda text: deck.edit(name=text))
@@ -120,8 +121,7 @@ class BookmarksPanel(Panel):
 
     def _fill(self) -> None:
         deck = self.session.deck
-        steps = [(f"{at + 1}. {step.name}", at) for at, step in enumerate(deck.bookmarks)]
-        offer(self._list, steps, deck.index if steps else None)
+        list_steps(self._list, deck)
         put(self._title, value=deck.bookmarks.title)
         if deck.file and deck.file != self._named_file:
             self._named_file = deck.file
@@ -143,9 +143,8 @@ class BookmarksPanel(Panel):
 
     def _write(self) -> None:
         deck, path = self.session.deck, self._path()
-        if path.exists() and path not in (deck.file, self._may_replace):
-            self._may_replace = path
-            self.session.notify(f"{path} exists. Save again to replace it.", "warning")
+        if path != deck.file and (objection := self._replacing.objection(path)):
+            self.session.notify(objection, "warning")
         else:
             deck.save(path)
             self.session.notify(f"Saved {path.absolute()}")
@@ -155,18 +154,10 @@ class BookmarksPanel(Panel):
         self.session.open(typed if is_bookmarks(typed) else self._path())
 
     def _box(self, kind: type, label: str, action: Callable[[str], None]) -> Widget:
-        box = make(kind, "rt-field", description=label, continuous_update=False)
-        return on_change(box, self._reported(action))
+        return on_change(text_box(kind, description=label), self.session.reported(action))
 
     def _button(self, text: str, action: Callable[[], None], tooltip: str = "") -> Widget:
-        return button(text, self._reported(action), tooltip)
-
-    def _reported(self, action: Callable[..., None]) -> Callable[..., None]:
-        def run(*arguments: Any) -> None:
-            with self.session.reporting():
-                action(*arguments)
-
-        return run
+        return button(text, self.session.reported(action), tooltip)
 
 
 def _paths(text: str) -> list[str]:
@@ -175,9 +166,6 @@ def _paths(text: str) -> list[str]:
 
 def _likely_paths(step: Bookmark, state: State) -> list[str]:
     """Those of the selected material and light, the camera and the sampling."""
-    scene = step.scene
-    holders = [f"materials.{state.material}"] * (state.material in scene.materials)
-    holders += [f"lights.{state.light}"] * (state.light < len(scene.lights))
-    controls = [each for at in (*holders, "camera", "sampling") for each in controls_of(scene, at)]
+    controls = selected_controls(step.scene, state, "camera", "sampling")
     paths = ["max_depth", *(each.path for each in controls if each.kind != "heading")]
     return [path for path in paths if path not in step.controls]

@@ -6,16 +6,14 @@ from functools import partial
 import ipywidgets as ipw
 import numpy as np
 
-from rt_explorer.figures.wording import light_name
 from rt_explorer.scene.fields import Slider, triple
 from rt_explorer.widgets.dial import Dial
-from rt_explorer.widgets.form import Form
 from rt_explorer.widgets.model import building
-from rt_explorer.widgets.model.controls import controls_at, controls_of
+from rt_explorer.widgets.model.controls import controls_at
 from rt_explorer.widgets.model.poses import pose_of, posed
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
-from rt_explorer.widgets.panels.main import light_parameters
+from rt_explorer.widgets.panels.light import LightControls
 from rt_explorer.widgets.panels.panel import Panel
 from rt_explorer.widgets.panels.settings import ObjectMenu
 from rt_explorer.widgets.parts import (
@@ -25,7 +23,6 @@ from rt_explorer.widgets.parts import (
     heading,
     hint,
     make,
-    offer,
     on_change,
     put,
     row,
@@ -50,11 +47,9 @@ class BuildPanel(Panel):
             self._choice(self._objects.widget, building.duplicate_object, building.delete_object),
             *(row(dial.widget, classes="rt-line") for dial in dials),
         )
-        self._lights = make(ipw.Dropdown, "rt-field", tooltip="Which light")
-        on_change(self._lights, lambda index: session.change(light=index))
-        self._light = Form(session)
+        self._light = LightControls(session)
         self._light_part = column(
-            self._choice(self._lights, building.duplicate_light, building.delete_light),
+            self._choice(self._light.menu, building.duplicate_light, building.delete_light),
             self._light.widget,
         )
         self._posed: object = None
@@ -78,12 +73,8 @@ class BuildPanel(Panel):
         if index is not None and scene.objects[index] is not self._posed:
             self._posed = scene.objects[index]
             self._show_pose(state, index)
-        lights = [(light_name(scene, at), at) for at in range(len(scene.lights))]
-        offer(self._lights, lights, state.light if lights else None)
-        set_visible(self._light_part, lights)
-        if lights:
-            names = light_parameters(scene.lights[state.light])
-            self._light.show(scene, controls_of(scene, f"lights.{state.light}", names))
+        self._light.show(state)
+        set_visible(self._light_part, scene.lights)
 
     def _show_pose(self, state: State, index: int) -> None:
         pose, subject = pose_of(state.scene.objects[index]), f"objects.{index}.transform"
@@ -119,15 +110,11 @@ class BuildPanel(Panel):
     def _adder(self, kinds: Iterable[str], add: Callable[[Session, str], None]) -> Widget:
         def chosen(kind: str) -> None:
             put(menu, index=0)
-            self._run(add, kind)
+            self.session.reported(add)(self.session, kind)
 
         menu = make(ipw.Dropdown, "rt-field rt-add", options=["Add…", *kinds])
         return on_change(menu, chosen)
 
     def _choice(self, menu: Widget, *actions: Callable[[Session], None]) -> Widget:
-        duplicate, delete = (partial(self._run, action) for action in actions)
+        duplicate, delete = (partial(self.session.reported(each), self.session) for each in actions)
         return row(menu, button("Duplicate", duplicate), button("Delete", delete))
-
-    def _run(self, action: Callable[..., None], *arguments: str) -> None:
-        with self.session.reporting():
-            action(self.session, *arguments)

@@ -17,19 +17,31 @@ from rt_explorer.coaching.mistakes import MISTAKES
 from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.scene.conventions import Conventions
 from rt_explorer.scene.errors import SceneError
-from rt_explorer.widgets.file_cards import on_enter, typed_path
+from rt_explorer.scene.scene import Scene
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.mistakes import StageSlider
 from rt_explorer.widgets.panels.panel import Panel
-from rt_explorer.widgets.parts import column, html, make, offer, on_change, put, row, set_visible
+from rt_explorer.widgets.parts import (
+    column,
+    html,
+    make,
+    notice,
+    offer,
+    on_change,
+    on_enter,
+    put,
+    row,
+    set_visible,
+    typed_path,
+)
 
 UNASKED = (
     "<div class='rt-hint'>Open the scene that your tracer drew, and give its picture here: "
     "PNG, PPM, BMP or JPEG. If your tracer is half built, first say how far.</div>"
 )
 NOTHING = "Nothing"
-# The wipe starts this share of the width left of the pin, which then lies in her picture.
+# The wipe starts this share of the width left of the pin, which then lies in their picture.
 ROOM_AROUND_PIN = 0.12
 
 
@@ -74,10 +86,10 @@ class DiagnosisPanel(Panel):
                 self._start(path.name, path)
 
     def _start(self, name: str, picture: bytes | Path) -> None:
-        put(self._report, value=f"<p>Diagnosing {escape(name)}…</p>")
         self._worker.submit(partial(self._diagnose, name, picture))
 
     def _diagnose(self, name: str, picture: bytes | Path, cancel: threading.Event) -> None:
+        put(self._report, value=notice(f"Diagnosing {name}…", "info"))
         asked, opened = self.session.state, self.session.opened
         scene = asked.scene
         if scene.conventions == self._fitted:  # The last picture's choices do not bind this one.
@@ -86,15 +98,17 @@ class DiagnosisPanel(Panel):
             found = diagnose(scene, picture, upto=asked.upto)
         except SceneError as error:
             problem = str(error) if name in str(error) else f"{name}: {error}"
-            put(self._report, value=f'<p class="rt-error">{escape(problem)}</p>')
+            put(self._report, value=notice(problem, "error"))
             return
-        if cancel.is_set():
-            return
-        if self.session.opened is not opened:
+        if cancel.is_set() or self.session.opened is not opened:
             put(self._report, value=UNASKED)
-            return
-        hers = {"width": found.scene.width, "height": found.scene.height, "sampling.samples": 1}
-        scene = scene.update(hers | {f"conventions.{k}": v for k, v in found.choices.items()})
+        else:
+            self._lay_out(name, found, scene, asked.upto)
+
+    def _lay_out(self, name: str, found: Diagnosis, scene: Scene, upto: str | None) -> None:
+        """Our picture beside theirs, with the telling pixel pinned."""
+        theirs = {"width": found.scene.width, "height": found.scene.height, "sampling.samples": 1}
+        scene = scene.update(theirs | {f"conventions.{k}": v for k, v in found.choices.items()})
         unmarked = difference(replace(found, pixel=None))
         sides = {
             "Yours": State(scene, picture=found.picture),
@@ -107,20 +121,17 @@ class DiagnosisPanel(Panel):
             self.found, self._sides = found, sides
             self._fitted = scene.conventions if found.choices else None
             put(self._report, value=_report(name, found))
-            plain = {
-                "view": PLAIN_VIEW,
-                "mistakes": (),
-                "quiz": None,
-                "pin": None,
-                "kept_pin": None,
-            }
             self.session.change(
                 scene=scene,
-                upto=asked.upto,
+                upto=upto,
                 wipe=wipe,
                 compare=sides["Yours"],
                 wipe_labels=("ours", "yours"),
-                **plain,
+                view=PLAIN_VIEW,
+                mistakes=(),
+                quiz=None,
+                pin=None,
+                kept_pin=None,
             )
             if found.pixel:
                 self.session.pick(*found.pixel)

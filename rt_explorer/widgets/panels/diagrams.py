@@ -7,6 +7,7 @@ from typing import Any
 from ipycanvas import Canvas
 
 from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram, themed_svg
+from rt_explorer.widgets.model.pointer import notches
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.panel import QuietPanel
@@ -14,6 +15,7 @@ from rt_explorer.widgets.parts import button, column, html, make, put, set_visib
 
 DETAILS_SIZE = 390, 350
 DEGREES_A_PIXEL = 0.6
+ZOOM_A_NOTCH = 1.2
 CLICK_SLACK = 4
 
 
@@ -22,8 +24,9 @@ class DiagramPanel(QuietPanel):
     purpose: str
     size = DETAILS_SIZE
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, size: tuple[int, int] | None = None) -> None:
         super().__init__(session)
+        self.size = size or self.size
         self.diagram: Any = None
         self._inputs: object = None
         self._empty = html(f"Click a pixel of the picture to see {self.purpose}.", "rt-empty")
@@ -82,8 +85,8 @@ class GeometryPanel(DiagramPanel):
 
     name, purpose = "geometry", "its rays and normals among the objects"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, size: tuple[int, int] | None = None) -> None:
+        super().__init__(session, size)
         self._pressed: tuple[float, float, tuple[float, float]] | None = None
         self._is_turning = False
         self._back = button("Best view", lambda: session.change(turn=None, diagram_zoom=1.0))
@@ -122,7 +125,7 @@ class GeometryPanel(DiagramPanel):
         self._pressed, self._is_turning = None, False
 
     def _zoom(self, sideways: float, down: float) -> None:
-        zoom = self.session.state.diagram_zoom * 1.2 ** (-max(-3, min(3, down / 100)))
+        zoom = self.session.state.diagram_zoom * ZOOM_A_NOTCH ** -notches(down)
         self.session.change(diagram_zoom=min(max(zoom, 0.1), 100))
 
 

@@ -1,7 +1,6 @@
 """Under the picture: the magnifier, the exact choice of pixel and sample, and the ray stepper."""
 
 import threading
-from base64 import b64encode
 from functools import partial
 from html import escape
 
@@ -9,9 +8,10 @@ import ipywidgets as ipw
 import numpy as np
 
 from rt_explorer.figures.false_color import value_at
+from rt_explorer.figures.markup import image_address
+from rt_explorer.lecture.look import Pixels
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.rendering.ray_tree import RayTree
-from rt_explorer.widgets.model.passes import Pixels
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import Pixel, State
 from rt_explorer.widgets.panels.panel import QuietPanel
@@ -145,7 +145,7 @@ def _magnified(rgb: Pixels, pixel: Pixel) -> str:
     patch = rgb.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
     inside = np.outer((rows >= 0) & (rows < len(rgb)), (columns >= 0) & (columns < rgb.shape[1]))
     png = png_bytes(np.dstack([patch, 255 * inside]).astype(np.uint8))
-    return f'<img alt="Magnifier" src="data:image/png;base64,{b64encode(png).decode()}"><i></i>'
+    return f'<img alt="Magnifier" src="{image_address(png)}"><i></i>'
 
 
 def _color_line(tree: RayTree) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as ipw
 
-from rt_explorer.widgets.model.controls import controls_of, numeric_paths
+from rt_explorer.widgets.model.controls import controls_of, numeric_paths, selected_controls
 from rt_explorer.widgets.model.diagrams import MATPLOTLIB, themed_svg
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
@@ -49,14 +49,8 @@ class PlotPanel(QuietPanel):
 def _plottable(state: State) -> list[str]:
     """The numbers of the selected material, light and object, then the camera's and the rest."""
     scene = state.scene
-    holders = [f"materials.{state.material}"] if state.material else []
-    holders += [f"lights.{state.light}"] if scene.lights else []
-    holders += [scene.placed[state.object].path] if scene.placed else []
-    controls = [
-        control
-        for holder in (*holders, "camera", "conventions")
-        for control in controls_of(scene, holder)
-    ]
-    paths = list(numeric_paths(controls + controls_of(scene, "", ["max_depth", "background"])))
+    shape = [scene.placed[state.object].path] if scene.placed else []
+    controls = selected_controls(scene, state, *shape, "camera", "conventions")
+    paths = numeric_paths(controls + controls_of(scene, "", ["max_depth", "background"]))
     glass = state.material and scene.materials[state.material].transmits
     return sorted(paths, key=lambda path: not path.endswith(".ior" if glass else ".azimuth"))

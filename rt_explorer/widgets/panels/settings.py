@@ -13,7 +13,7 @@ from rt_explorer.widgets.model.controls import Control, controls_of
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.panel import Panel
-from rt_explorer.widgets.parts import column, heading, hint, make, offer, on_change, put
+from rt_explorer.widgets.parts import column, heading, hint, make, offer, on_change, put, text_box
 
 # A menu of more objects than this is no use; a click on the picture reaches any of them.
 MOST_OBJECTS_LISTED = 200
@@ -42,7 +42,7 @@ class CameraPanel(Panel):
 class ObjectMenu(Panel):
     def __init__(self, session: Session, label: str = "object") -> None:
         super().__init__(session)
-        self.widget = on_change(make(ipw.Dropdown, "rt-field", description=label), self._choose)
+        self.widget = on_change(make(ipw.Dropdown, "rt-field", description=label), session.select)
 
     def show(self, state: State) -> None:
         placed = state.scene.placed
@@ -50,9 +50,6 @@ class ObjectMenu(Panel):
         listed = sorted({*range(min(len(placed), MOST_OBJECTS_LISTED)), *chosen})
         options = [(placed[index].label, index) for index in listed]
         offer(self.widget, options, state.object if placed else None)
-
-    def _choose(self, index: int) -> None:
-        self.session.change(object=index, material=self.session.state.scene.placed[index].material)
 
 
 class ObjectPanel(Panel):
@@ -84,9 +81,7 @@ class ScenePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._form = Form(session)
-        self._typed = make(
-            ipw.Text, "rt-field", placeholder="camera.focal_length = 20", continuous_update=False
-        )
+        self._typed = text_box(placeholder="camera.focal_length = 20")
         self.widget = column(
             self._form.widget,
             heading("Set any value"),
@@ -109,10 +104,7 @@ class ConventionsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._presets = make(ipw.Dropdown, "rt-field", description="preset")
-        self._file = make(
-            ipw.Text, "rt-field", description="from a file", placeholder="my-course.toml"
-        )
-        self._file.continuous_update = False
+        self._file = text_box(description="from a file", placeholder="my-course.toml")
         self._form = Form(session)
         self.widget = column(
             on_change(self._presets, self._adopt),

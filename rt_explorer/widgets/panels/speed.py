@@ -49,7 +49,7 @@ class SpeedPanel(QuietPanel):
             self._form.widget,
             row(self._level.widget),
             self._no_cells,
-            row(self._heat, self._start, classes="rt-spread"),
+            row(self._heat, self._start, classes="rt-apart"),
             self._about,
             self._table,
         )
