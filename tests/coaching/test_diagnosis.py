@@ -140,11 +140,12 @@ def test_a_mistake_that_imitates_a_part_of_an_unknown_fault_is_not_named(seed, f
     assert (found.matches, found.mistakes) == (False, [])
 
 
-def test_a_forgotten_object_is_named_in_place_of_a_mistake_that_nearly_hides_it():
-    scene = course_scene(52021, (160, 120))
+@pytest.mark.parametrize("seed", [52021, 63039])
+def test_a_forgotten_object_is_named_in_place_of_a_mistake_that_imitates_it(seed):
+    scene = course_scene(seed, (160, 120))
     found = rt.diagnose(scene, oracle.render(without_its_third_object(scene)))
-    assert (found.mistakes, found.stage, found.unexplained_pixels) == ([], "geometry", 0)
-    assert [each.title for each in found.findings] == ["Mesh 2 is not drawn"]
+    assert (found.summary, found.stage, found.rest) == ("omission", "geometry", None)
+    assert found.findings[0].title.endswith(" 2 is not drawn")
 
 
 def test_a_mistake_that_only_removes_one_object_is_named_with_that_doubt():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rt_explorer.coaching.diagnosis.evidence import Weighing
+from rt_explorer.coaching.diagnosis.evidence import convincing_part
 from rt_explorer.coaching.diagnosis.explanation import Explanation, including, without
 from rt_explorer.coaching.diagnosis.prediction import Predictions
 from rt_explorer.coaching.diagnosis.tracing import objects_seen
@@ -24,12 +24,14 @@ def with_omission(
         if MISTAKES[name].stage == "geometry" and (omission := _omission(predictions, others)):
             rival = including(others, omission)
             if predictions[rival].misses < predictions[best].misses:
-                return rival, []
+                return convincing_part(predictions, rival, allowance), []
             if predictions[rival].misses == predictions[best].misses:
-                return best, [f"{name} shows only in that {omission.how}. Is it in your scene?"]
+                sign = f"The only sign of {name} is one missing object: {omission.how}."
+                return best, [f"{sign} Check that your scene has it."]
     if predictions[best].misses > allowance and (omission := _omission(predictions, best)):
-        fuller = including(best, omission)
-        if Weighing(predictions, fuller, omission).convinces(allowance):
+        # Another finding may only have stood in for the object's missing shadow.
+        fuller = convincing_part(predictions, including(best, omission), allowance)
+        if omission in fuller:
             return fuller, []
     return best, []
 

@@ -101,9 +101,7 @@ def _in_words(scenes: Mapping[str, Scene], settings: dict[str, Any], mask: Any) 
 
 def _rules_in_words(rules: Conventions) -> str:
     return (
-        "not stated, so a student's own count"
-        if rules == Conventions()
-        else rules.name or "unnamed"
+        "not stated, so left to each student" if rules == Conventions() else rules.name or "unnamed"
     )
 
 
