@@ -23,7 +23,7 @@ from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.model.worker import Worker
 
 # In seconds.
-SHORTEST_FIRST_PASS, LONGEST_FIRST_PASS = 0.007, 0.05
+SHORTEST_FIRST_PASS, LONGEST_FIRST_PASS = 0.01, 0.05
 FIRST_PASS_PER_BLOCK = 0.002
 PATIENCE = 0.15
 QUIET = 0.08
