@@ -104,6 +104,7 @@ class Words(Row):
     def fill(self, value: Any) -> None:
         control = self.control
         put(self._box, description=control.label, tooltip=control.help, value=str(value or ""))
+        put(self._box, placeholder=control.example)
 
 
 class Choice(Row):

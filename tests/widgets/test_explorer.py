@@ -13,6 +13,7 @@ from rt_explorer.formats.loading import shipped_scenes
 from rt_explorer.rendering.stage import stage_of
 from rt_explorer.widgets.model import passes
 from rt_explorer.widgets.model.controls import controls_of
+from rt_explorer.widgets.model.render_loop import RenderLoop
 from rt_explorer.widgets.model.variants import variants
 from rt_explorer.widgets.panels.table import PANELS
 from tests.browser.lab import until
@@ -181,6 +182,24 @@ def test_closing_leaves_no_widgets_and_no_threads(explore, scene):
     explorer.close()
     assert widget_count() == widgets
     assert set(threading.enumerate()) <= threads
+
+
+def test_an_interrupted_wait_stops_the_picture_and_the_comparison_of_accelerators(explore, scene):
+    for_hours = scene.update({"width": 2000, "height": 2000, "sampling.samples": 4096})
+    explorer = explore(for_hours, panels=["speed"])
+    explorer.open_panel("speed")
+    named(explorer, "Compare all five").click()
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(RenderLoop, "wait", interrupt)
+        _ = explorer.frame
+    rest()
+    assert "Stopped before" in text_of(explorer)
+    assert "Cost per pixel" not in text_of(explorer)
+    assert named(explorer, "Compare all five")
 
 
 def test_a_render_error_shows_and_the_last_good_picture_stays(explore, scene, monkeypatch):

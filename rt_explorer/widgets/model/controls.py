@@ -32,6 +32,8 @@ class Control:
     help: str = ""
     slider: Slider = UNIT
     choices: tuple[str, ...] = ()
+    example: str = ""
+    """Shown in a box of text while that is empty."""
     level: int = 0
     """How far it is indented."""
 
@@ -154,7 +156,7 @@ def _indented(controls: Iterable[Control], by: int = 1) -> Iterator[Control]:
 
 
 def _transform_controls(scene: Scene, control: Control) -> Iterator[Control]:
-    yield replace(control, kind="text", help=f"Such as T 1 0 0; R 45 0 1 0; S 2. {control.help}")
+    yield replace(control, kind="text", example="T 1 0 0; R 45 0 1 0; S 2")
     steps: tuple[Step, ...] = scene.get(control.path)
     for index, step in enumerate(steps):
         for inner in _indented(controls_of(scene, f"{control.path}.{index}")):

@@ -68,7 +68,7 @@ class ObjectPanel(Panel):
             return
         shape, path = placed[state.object][:2]
         size = f" of {shape.shape_count:,} triangles" if isinstance(shape, Mesh) else ""
-        about = f"A {shape.type_name}{size}. Click the picture to choose another."
+        about = f"{shape.type_name.capitalize()}{size}. Click the picture to choose another."
         put(self._about, value=escape(about))
         controls = controls_of(scene, path)
         while group := path.rpartition(".objects.")[0]:
