@@ -4,6 +4,7 @@ from rt_explorer.rendering.bvh import build_bvh
 from rt_explorer.rendering.geometry import Geometry
 from rt_explorer.rendering.lists import list_of_shapes, list_of_spheres
 from rt_explorer.rendering.partitions import build_bsp_tree, build_octree
+from rt_explorer.rendering.rods import with_rods_cut
 from rt_explorer.rendering.tree import Tree
 from rt_explorer.scene.scene import Accelerator
 
@@ -11,7 +12,7 @@ from rt_explorer.scene.scene import Accelerator
 def build_tree(geometry: Geometry, accelerator: Accelerator) -> Tree:
     match accelerator:
         case "bvh":
-            return build_bvh(geometry.boxes)
+            return build_bvh(with_rods_cut(geometry))
         case "bsp":
             return build_bsp_tree(geometry.boxes)
         case "octree":

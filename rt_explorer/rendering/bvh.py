@@ -25,9 +25,10 @@ def build_bvh(boxes: Table) -> Tree:
 
 def refit_bvh(tree: Tree, boxes: Table) -> Tree:
     """A tree for the same shapes in other places: quicker to make, but a looser fit."""
-    rows = np.empty(len(tree.references), np.intp)
+    # A cone that was boxed in pieces gets its whole box for each. Planes are in no leaf.
+    rows = np.zeros(len(tree.references), np.intp)
     rows[boxes["shape_number"]] = np.arange(len(boxes))
-    items = boxes.take(rows[tree.references[: len(boxes)]]).view(np.recarray)
+    items = boxes.take(rows[tree.references]).view(np.recarray)
     nodes = table(NODE, len(tree.nodes))
     nodes["first"], nodes["length"] = tree.nodes["first"], tree.nodes["length"]
     bvh.refit_bvh(nodes, items, table(bvh.RUN, len(nodes) + 1))

@@ -47,6 +47,8 @@ class Geometry:
     """Shape numbers."""
     object_bounds: Array
     """(objects, 2, 3): low and high corners. A plane's mean nothing."""
+    cone_ends: Array
+    """(cones, base or top, 2, 3): the boxes around the discs that each cone lies between."""
 
     def has_the_shapes_of(self, other: "Geometry") -> bool:
         """Whether the same shape numbers stand for the same things, wherever those are."""
@@ -78,7 +80,9 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     _describe_steps(objects["steps"], placed, steps)
     kinds[_stay_round(placed, linear) & ~objects["inside_only"]] = tables.SPHERE
 
-    bounds = _bounds(kinds, matrices, objects, meshes)
+    is_cone = kinds == tables.CONE
+    ends = _end_discs(matrices[is_cone], objects[is_cone])
+    bounds = _bounds(kinds, matrices, ends, meshes)
     _refuse_out_of_reach(placed, np.abs(bounds).max(axis=(1, 2)))
     origin = _finest_origin(bounds, kinds, meshes)
     bounds, objects["center"] = bounds - origin, centers - origin
@@ -94,6 +98,7 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     boxes["shape_number"] = np.arange(len(shapes))
     firsts, pad = first_shapes[:-1], np.abs(bounds).max(axis=(1, 2))[:, None] * PADDING
     boxes["low"][firsts], boxes["high"][firsts] = bounds[:, 0] - pad, bounds[:, 1] + pad
+    ends = ends - origin + np.stack([-pad, pad], axis=1)[is_cone, None]
 
     is_sphere, is_plane = kinds == tables.SPHERE, kinds == tables.PLANE
     shapes["center"][firsts[is_sphere]] = centers[is_sphere] - origin
@@ -106,7 +111,7 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     planes = firsts[is_plane]
     if len(planes):
         boxes = np.delete(boxes, planes)
-    return Geometry(origin, objects, shapes, corners, boxes, first_shapes, planes, bounds)
+    return Geometry(origin, objects, shapes, corners, boxes, first_shapes, planes, bounds, ends)
 
 
 def _inverses(placed: Sequence[Placed], linear: Array) -> Array:
@@ -179,21 +184,23 @@ def _own_numbers(shape: Shape) -> dict[str, float]:
     return {}
 
 
+def _end_discs(matrices: Array, cones: Table) -> Array:
+    ends = np.array([[-1.0], [1.0]])
+    middles = matrices[:, None, :3, 3] + ends * matrices[:, None, :3, 1]
+    radii = cones["middle_radius"][:, None, None] + ends * cones["taper"][:, None, None]
+    reach = radii * np.linalg.norm(matrices[:, None, :3, :3:2], axis=3)
+    return np.stack([middles - reach, middles + reach], axis=2)
+
+
 def _bounds(
-    kinds: NDArray[np.int32], matrices: Array, objects: Table, meshes: Mapping[int, WorldMesh]
+    kinds: NDArray[np.int32], matrices: Array, cone_ends: Array, meshes: Mapping[int, WorldMesh]
 ) -> Array:
     linear, centers = matrices[:, :3, :3], matrices[:, :3, 3]
     is_round = np.isin(kinds, (tables.SPHERE, tables.ELLIPSOID))[:, None]
     reach = np.where(is_round, np.linalg.norm(linear, axis=2), np.abs(linear).sum(axis=2))
     bounds = np.stack([centers - reach, centers + reach], axis=1)
-
-    # A cone lies between its two end discs.
-    cones, ends = kinds == tables.CONE, np.array([-1.0, 1.0])[:, None, None]
-    radii = objects["middle_radius"][cones, None] + ends * objects["taper"][cones, None]
-    middles = centers[cones] + ends * linear[cones, :, 1]
-    disc = radii * np.linalg.norm(linear[cones, :, ::2], axis=2)
-    bounds[cones] = np.stack([(middles - disc).min(axis=0), (middles + disc).max(axis=0)], axis=1)
-
+    bounds[kinds == tables.CONE, 0] = cone_ends[:, :, 0].min(axis=1)
+    bounds[kinds == tables.CONE, 1] = cone_ends[:, :, 1].max(axis=1)
     for number, mesh in meshes.items():
         columns = np.ascontiguousarray(mesh.vertices.T)
         bounds[number] = columns.min(axis=1), columns.max(axis=1)

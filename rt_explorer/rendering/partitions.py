@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_explorer.rendering.tree import Tree, empty_nodes, set_children
+from rt_explorer.rendering.tree import Tree, area, empty_nodes, set_children
 from rt_explorer.tracer.lanes import WIDTH
 from rt_explorer.tracer.partition import CELL, PIECES, SLICES, UNCUT, choose_planes, deal
 from rt_explorer.tracer.slabs import PADDING
@@ -109,11 +109,6 @@ def _piece_bounds(cells: Table, whose: Any, pieces: Any) -> tuple[NDArray[Any], 
     return np.where(above, cuts, low), np.where(above, high, np.minimum(cuts, high))
 
 
-def _area(low: NDArray[Any], high: NDArray[Any]) -> NDArray[Any]:
-    x, y, z = np.subtract(high, low, dtype=np.float64).T
-    return np.asarray(x * y + y * z + z * x)
-
-
 def _worth_cutting(
     cells: Table, box_tests: int, node_room: int, reference_room: int
 ) -> NDArray[np.bool_]:
@@ -121,8 +116,8 @@ def _worth_cutting(
     memory runs short, the fullest cells go first."""
     whose, pieces = np.nonzero(cells["pieces"])
     counts, lengths = cells["pieces"][whose, pieces], cells["length"]
-    tests = np.bincount(whose, _area(*_piece_bounds(cells, whose, pieces)) * counts)
-    wanted = np.flatnonzero(tests < _area(cells["low"], cells["high"]) * (lengths - box_tests))
+    tests = np.bincount(whose, area(*_piece_bounds(cells, whose, pieces)) * counts)
+    wanted = np.flatnonzero(tests < area(cells["low"], cells["high"]) * (lengths - box_tests))
     growth = np.bincount(whose, counts) - lengths
     if len(wanted) > node_room or growth[wanted].sum() > reference_room:
         wanted = wanted[np.argsort(-lengths[wanted], kind="stable")][:node_room]

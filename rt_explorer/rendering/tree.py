@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rt_explorer.tracer.lanes import WIDTH
 from rt_explorer.tracer.tables import NODE, Table, table
@@ -16,6 +17,12 @@ class Tree(NamedTuple):
     levels: int
     """Nodes on the longest way down."""
     round_cells: bool = False
+
+
+def area(low: NDArray[Any], high: NDArray[Any]) -> NDArray[np.float64]:
+    """Half of each box's surface. Rays meet a box about as often as it has area."""
+    x, y, z = np.moveaxis(np.subtract(high, low, dtype=np.float64), -1, 0)
+    return np.asarray(x * y + y * z + z * x)
 
 
 def empty_nodes(count: int) -> Table:

@@ -27,8 +27,9 @@ from rt_explorer.tracer.workspace import Log, Workspace
 
 Progress = Callable[[float], None]
 
-# How often a waiting render looks up, for progress, a cancel or Ctrl-C.
-POLL_SECONDS = 0.004
+# How often a waiting render looks up: for a cancel, and otherwise for progress or Ctrl-C. Each look
+# takes a core from the tracer for a moment.
+CANCEL_SECONDS, POLL_SECONDS = 0.004, 0.04
 
 WORD = np.dtype(np.int32)
 _RAY_WORDS, _SHADER_WORDS, _TEST_WORDS = (
@@ -87,20 +88,18 @@ def new_workspace(
     depths = packed.scene.max_depth + 2
     # One block, cut into whole cache lines, is quicker to get than many.
     sizes = [
-        (packed.tree.levels + 1) * WIDTH,
         depths * _RAY_WORDS,
         depths * LIST_LENGTH * WIDTH,
         _SHADER_WORDS,
         2 * _TEST_WORDS,
     ]
     memory, ends = table(WORD, sum(sizes)), np.cumsum(sizes).tolist()
-    cells, waiting, media, shader, tests = (
+    waiting, media, shader, tests = (
         memory[end - size : end] for size, end in zip(sizes, ends, strict=True)
     )
-    tally = table(workspace.TALLY, 1)
-    return Workspace(
-        job, canvas.pixels, tally, cells, waiting, media, shader, Log._make([*books, tests])
-    )
+    tally, packet = table(workspace.TALLY, 1), table(workspace.PACKET, 1)
+    visits, log = table(workspace.VISIT, packed.tree.levels + 1), Log._make([*books, tests])
+    return Workspace(job, canvas.pixels, tally, packet, visits, waiting, media, shader, log)
 
 
 def run(
@@ -137,7 +136,7 @@ def supervise(
             while running:
                 if cancel is not None and cancel.is_set():
                     raise Cancelled
-                finished, running = wait(running, POLL_SECONDS)
+                finished, running = wait(running, CANCEL_SECONDS if cancel else POLL_SECONDS)
                 for task in finished:
                     task.result()
                 if running and progress:

@@ -3,21 +3,25 @@
 from rt_explorer.tracer.lanes import Floats, Vec3, floats, kernel, maximum, minimum, where
 from rt_explorer.tracer.rays import FAR
 from rt_explorer.tracer.sphere import first_beyond
-from rt_explorer.tracer.vector import gray, largest, sign, signs_of, smallest
+from rt_explorer.tracer.vector import gray, largest, sign, smallest
 
 
 @kernel
 def slopes_of(direction: Vec3) -> Vec3:
     """1/d, kept finite: for a ray that lies in a slab's side, 0 · ∞ would be NaN."""
-    return signs_of(direction) / maximum(abs(direction), 1 / FAR)
+    return minimum(maximum(gray(floats(1)) / direction, -FAR), FAR)
+
+
+@kernel
+def overlap(at_low: Vec3, at_high: Vec3) -> tuple[Floats, Floats]:
+    """The ray is inside from the last slab that it enters to the first that it leaves."""
+    return largest(minimum(at_low, at_high)), smallest(maximum(at_low, at_high))
 
 
 @kernel
 def cube_span(origin: Vec3, direction: Vec3) -> tuple[Floats, Floats]:
-    """The ray is inside from the last slab that it enters to the first that it leaves."""
     one, slope = gray(floats(1)), slopes_of(direction)
-    low, high = (-one - origin) * slope, (one - origin) * slope
-    return largest(minimum(low, high)), smallest(maximum(low, high))
+    return overlap((-one - origin) * slope, (one - origin) * slope)
 
 
 @kernel

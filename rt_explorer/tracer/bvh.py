@@ -18,7 +18,7 @@ from rt_explorer.tracer.lanes import (
 from rt_explorer.tracer.tables import FLOAT, INT, Record, Table, record
 
 BINS = 16
-LARGEST_LEAF = 3
+LARGEST_LEAF = 4
 
 # The box around one shape.
 ITEM = record(low=(FLOAT, 3), shape_number=INT, high=(FLOAT, 3))

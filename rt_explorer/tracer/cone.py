@@ -3,6 +3,7 @@
 from rt_explorer.tracer.functions import atan2_turns
 from rt_explorer.tracer.lanes import (
     Floats,
+    Mask,
     Vec3,
     any_of,
     floats,
@@ -53,9 +54,9 @@ def hit_cap(cone: Record, origin: Vec3, direction: Vec3, y: Floats) -> Floats:
 
 
 @kernel
-def hit_cone(cone: Record, origin: Vec3, direction: Vec3, near: Floats) -> Floats:
+def hit_cone(cone: Record, origin: Vec3, direction: Vec3, near: Floats, lanes: Mask) -> Floats:
     side = solve_cone(cone, origin, direction)
-    if not cone.capped and not any_of(side.discriminant >= 0):
+    if not cone.capped and not any_of(lanes & (side.discriminant >= 0)):
         return floats(FAR)
     entering = where(abs(origin.y + direction.y * side.entering_root) <= 1, side.entering_root, FAR)
     leaving = where(abs(origin.y + direction.y * side.leaving_root) <= 1, side.leaving_root, FAR)

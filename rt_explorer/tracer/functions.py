@@ -8,6 +8,7 @@ import math
 
 from rt_explorer.tracer.lanes import (
     Floats,
+    any_of,
     bits_of,
     floats,
     floor,
@@ -56,10 +57,13 @@ def log2(x: Floats) -> Floats:
 @kernel
 def exp2(x: Floats) -> Floats:
     """2^x = 2^n · 2^f, with n whole and |f| ≤ ½."""
+    matters = x > _NEGLIGIBLE_EXPONENT
+    if not any_of(matters):  # As it is all around a sharp highlight.
+        return where(matters, x, 0)
     bounded = minimum(maximum(x, _NEGLIGIBLE_EXPONENT), _EXPONENT_BIAS)
     whole = floor(bounded + 0.5)
     scale = from_bits((ints(whole) + _EXPONENT_BIAS) << _FRACTION_BITS)
-    return where(x > _NEGLIGIBLE_EXPONENT, scale * polynomial(bounded - whole, _EXP_SERIES), 0)
+    return where(matters, scale * polynomial(bounded - whole, _EXP_SERIES), 0)
 
 
 @kernel
@@ -70,7 +74,7 @@ def exp(x: Floats) -> Floats:
 @kernel
 def power(base: Floats, exponent: Floats) -> Floats:
     """base^exponent = 2^(exponent · log₂ base). A base below 0 counts as 0, and 0⁰ is 1."""
-    return where((base > 0) | (exponent == 0), exp2(exponent * log2(base)), 0)
+    return exp2(where((base > 0) | (exponent == 0), exponent * log2(base), _NEGLIGIBLE_EXPONENT))
 
 
 @kernel

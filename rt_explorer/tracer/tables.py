@@ -12,6 +12,7 @@ Record = Any  # One row of a table.
 Table = Any
 
 FLOAT, INT, FLAG = "f4", "i4", "?"
+ROW = "u4"  # The number of a row. Having no sign, it need not be checked for counting from the end.
 TRIPLE, MATRIX = (FLOAT, 3), (FLOAT, (3, 3))
 NONE = -1  # In place of a row number.
 
@@ -45,8 +46,8 @@ _SHAPE_FIELDS = {
     "normal": (TRIPLE, 36),
     "height": (FLOAT, 48),  # normal · p, for any p in the plane
     "kind": (INT, 52),
-    "object": (INT, 56),
-    "material": (INT, 60),
+    "object": (ROW, 56),
+    "material": (ROW, 60),
 }
 SHAPE = np.dtype(_SHAPE_FIELDS, align=True)  # type: ignore[call-overload]
 

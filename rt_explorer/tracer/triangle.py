@@ -12,8 +12,8 @@ from rt_explorer.tracer.lanes import (
     Mask,
     Vec3,
     any_of,
-    floats,
     kernel,
+    rarely,
     where,
 )
 from rt_explorer.tracer.plane import hit_plane
@@ -25,34 +25,35 @@ from rt_explorer.tracer.vector import cross, dot, largest, smallest, vec
 class Shear(NamedTuple):
     """The axes renamed so that the ray runs mostly along z, and the ray in those axes."""
 
-    x_axis: Any
-    y_axis: Any
-    z_axis: Any
+    along_x: Mask
+    along_y: Mask
     origin: Vec3
     x_per_z: Floats
     y_per_z: Floats
 
 
 @kernel
-def renamed(a: Vec3, z_axis: int) -> Vec3:
-    return Vec3(a.y, a.z, a.x) if z_axis == 0 else Vec3(a.z, a.x, a.y) if z_axis == 1 else a
+def renamed(a: Vec3, along_x: Mask, along_y: Mask) -> Vec3:
+    z = where(along_x, a.x, where(along_y, a.y, a.z))
+    return Vec3(where(along_x, a.z, a.x), where(along_y, a.z, a.y), z)
 
 
 @kernel
-def shear_along(ray: Segment, z_axis: int) -> Shear:
-    origin, direction = renamed(ray.origin, z_axis), renamed(ray.direction, z_axis)
-    x_axis, y_axis = (1, 2) if z_axis == 0 else (2, 0) if z_axis == 1 else (0, 1)
-    return Shear(
-        x_axis, y_axis, z_axis, origin, direction.x / direction.z, direction.y / direction.z
+def shear_along(ray: Segment) -> Shear:
+    size = abs(ray.direction)
+    along_x = size.x == largest(size)
+    along_y = ~along_x & (size.y > size.z)
+    origin, (x, y, z) = (
+        renamed(ray.origin, along_x, along_y),
+        renamed(ray.direction, along_x, along_y),
     )
+    return Shear(along_x, along_y, origin, x / z, y / z)
 
 
 @kernel
 def seen_along_ray(corner: Any, shear: Shear) -> tuple[Floats, Floats]:
     """A corner in the plane where the whole ray is the point (0, 0)."""
-    z = floats(corner[shear.z_axis]) - shear.origin.z
-    x = floats(corner[shear.x_axis]) - shear.origin.x
-    y = floats(corner[shear.y_axis]) - shear.origin.y
+    x, y, z = renamed(vec(corner), shear.along_x, shear.along_y) - shear.origin
     return x - shear.x_per_z * z, y - shear.y_per_z * z
 
 
@@ -68,10 +69,9 @@ def hit_triangle(triangle: Record, ray: Segment, shear: Shear, lanes: Mask) -> F
     cx, cy = seen_along_ray(triangle.corners[2], shear)
     sides = Vec3(bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx)
     inside = lanes & ((smallest(sides) >= 0) ^ (largest(sides) <= 0))
-    if not any_of(inside):
-        return floats(FAR)
-    # Seen edge-on, all three sides are rounding noise, even for a ray that passes far away.
-    inside = inside & straddles_zero(Vec3(ax, bx, cx)) & straddles_zero(Vec3(ay, by, cy))
+    # Rounding never flips a side, but can make it 0: edge-on, even for a ray that passes far away.
+    if rarely(any_of(inside & (smallest(sides) * largest(sides) == 0))):
+        inside = inside & straddles_zero(Vec3(ax, bx, cx)) & straddles_zero(Vec3(ay, by, cy))
     return where(inside, hit_plane(triangle, ray), FAR)
 
 

@@ -1,11 +1,16 @@
 """What threads share while they render, and what each has to itself."""
 
+import math
 from typing import NamedTuple
 
+from rt_explorer.tracer.beam import Beam
 from rt_explorer.tracer.lanes import (
     WIDTH,
+    field_count,
+    zeros,
 )
-from rt_explorer.tracer.tables import FLAG, INT, Table, record
+from rt_explorer.tracer.slabs import Slabs
+from rt_explorer.tracer.tables import FLAG, FLOAT, INT, ROW, Table, record
 
 # Why a job stopped early.
 RUNNING, CANCELLED, TOO_MANY_RAYS, TOO_MANY_MEDIA, SHADER_FAILED = range(5)
@@ -37,6 +42,19 @@ TALLY = record(
     rows=("i8", 4),  # By book; rows that did not fit are counted too.
 )
 
+# The rays that are being searched for.
+PACKET = record(
+    slabs=(FLOAT, (field_count(zeros(Slabs)), WIDTH)),
+    beam=(FLOAT, math.ceil(field_count(zeros(Beam)) / WIDTH) * WIDTH),
+)
+
+VISIT = record(
+    enter=(FLOAT, WIDTH),  # About where the packet enters each child.
+    children="i8",  # A bit for each that is still to be searched.
+    node=ROW,
+    gap=(INT, WIDTH - 3),  # Keeps the next row's lanes from straddling cache lines.
+)
+
 
 class Log(NamedTuple):
     bounces: Table
@@ -50,7 +68,8 @@ class Workspace(NamedTuple):
     job: Table  # One row, shared by all threads.
     pixels: Table  # If not empty, each packet's x and y: chosen pixels, in place of a picture's.
     tally: Table  # One row.
-    cells: Table  # The accelerator's cells that wait to be searched.
+    packet: Table  # One row.
+    visits: Table  # The nodes whose children wait to be searched.
     waiting: Table  # The rays that wait to be traced.
     media: Table  # A list of solids for each depth.
     shader_buffer: Table

@@ -3,8 +3,21 @@
 import numpy as np
 import pytest
 
+from rt_explorer.tracer.beam import Beam
 from rt_explorer.tracer.functions import atan2_turns, power, sin_turns
-from rt_explorer.tracer.lanes import WIDTH, Vec3, entry_point, kernel, least, load, store
+from rt_explorer.tracer.lanes import (
+    WIDTH,
+    entry_point,
+    field_count,
+    floats,
+    kernel,
+    least_lane,
+    load,
+    load_tuple,
+    store,
+    store_least,
+    zeros,
+)
 
 RANDOM = np.random.default_rng(1)
 
@@ -15,9 +28,8 @@ def sine_of_difference(a, b):
 
 
 @kernel
-def least_of_three(a, b):
-    smallest = least(Vec3(a, b, a - b))
-    return smallest.x + smallest.y * 2 + smallest.z * 4
+def least_of_the_odd_lanes(a, b):
+    return floats(least_lane(a, 0xAAAAAAAA % 2**WIDTH))
 
 
 def on_lanes(function, a, b):
@@ -40,8 +52,8 @@ def uniform(low, high):
 
 
 def test_power_is_within_five_parts_in_a_million():
-    base = np.r_[uniform(0, 4), uniform(0.99, 1), np.float32([0, 0, -1, 1] * 4)]
-    exponent = np.r_[uniform(0, 5), uniform(0, 1000), np.float32([0, 0.1, 2, 500] * 4)]
+    base = np.r_[uniform(0, 4), uniform(0.99, 1), np.float32([0, 0, -1, 1] * 8)]
+    exponent = np.r_[uniform(0, 5), uniform(0, 1000), np.float32([0, 0.1, 2, 500] * 8)]
     expected = np.maximum(base, 0).astype(float) ** exponent
     assert on_lanes(power, base, exponent) == pytest.approx(expected, rel=5e-6, abs=1e-17)
 
@@ -59,7 +71,18 @@ def test_arctangent_is_right_in_every_quadrant():
     assert on_lanes(atan2_turns, y, x) == pytest.approx(expected, abs=1e-7)
 
 
-def test_least_takes_each_field_across_the_lanes():
-    a, b = uniform(-1, 1), uniform(-1, 1)
-    x, y, z = (each.reshape(-1, WIDTH).min(axis=1).repeat(WIDTH) for each in (a, b, a - b))
-    assert np.array_equal(on_lanes(least_of_three, a, b), x + y * 2 + z * 4)
+def test_the_least_lane_is_taken_from_the_given_set():
+    a = RANDOM.permutation(1024).astype(np.float32)
+    expected = a.reshape(-1, WIDTH)[:, 1::2].argmin(axis=1) * 2 + 1
+    assert np.array_equal(on_lanes(least_of_the_odd_lanes, a, a), expected.repeat(WIDTH))
+
+
+def test_the_least_of_each_field_is_stored_in_order():
+    def store_the_least(fields, result):
+        store_least(result, load_tuple(fields, 0, Beam))
+
+    fields = RANDOM.uniform(-1, 1, (field_count(zeros(Beam)), WIDTH)).astype(np.float32)
+    for function in store_the_least, entry_point(store_the_least):
+        result = np.zeros(len(fields) + WIDTH, np.float32)
+        function(fields, result)
+        assert np.array_equal(result[: len(fields)], fields.min(axis=1))

@@ -17,7 +17,11 @@ KERNEL_TESTS = [
 MACHINES = {
     "bounds checks": {"NUMBA_BOUNDSCHECK": "1"},
     "a generic processor, 4 lanes": {"NUMBA_CPU_NAME": "generic", "RT_EXPLORER_LANES": "4"},
-    **{f"{lanes} lanes": {"RT_EXPLORER_LANES": str(lanes)} for lanes in (8, 16) if lanes != WIDTH},
+    **{
+        f"{lanes} lanes": {"RT_EXPLORER_LANES": str(lanes)}
+        for lanes in (8, 16, 32)
+        if lanes != WIDTH
+    },
 }
 
 

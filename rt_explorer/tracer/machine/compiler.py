@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.errors import NumbaError
@@ -60,6 +61,18 @@ class _EntryCompiler(compiler.Compiler):
         return super().define_pipelines()
 
 
+def _leave_result_unzeroed(block: ir.Block) -> None:
+    """Numba zeroes the room for the result of `block`'s last call, even if that is never made."""
+    *_, call = (each for each in block.instructions if isinstance(each, ir.CallInstr))
+    room = call.args[:2]
+    for each in block, block.function.entry_basic_block:
+        each.instructions[:] = [
+            step
+            for step in each.instructions
+            if not (isinstance(step, ir.StoreInstr) and step.operands[1] in room)
+        ]
+
+
 def _register(function: Function, inline: bool) -> Function:
     @cache
     def compiled(*argument_types: Any) -> Any:
@@ -81,7 +94,11 @@ def _register(function: Function, inline: bool) -> Function:
         result = compiled(*(argument.type for argument in arguments))
         out.context.add_linking_libs([result.library])
         values = [argument.value for argument in arguments]
-        return out.context.call_internal(out.builder, result.fndesc, result.signature, values)
+        block = out.builder.block
+        value = out.context.call_internal(out.builder, result.fndesc, result.signature, values)
+        if not inline:
+            _leave_result_unzeroed(block)
+        return value
 
     return function
 

@@ -80,25 +80,6 @@ def _preferring(symbol: str) -> Callable[..., Any]:
     return lambda out, a, b: out.builder.select(_comparison(symbol)(out, a, b), a, b)
 
 
-@define(ops.least, lambda values: values)
-def _least(out: Emitter, values: Typed) -> Any:
-    """Each round halves what is left of every field, so two fields can then share a register."""
-    vectors = [leaf.value for leaf in out.leaves(values)]
-    places = [(index, 0) for index in range(len(vectors))]
-    for bit in (WIDTH >> shift for shift in range(1, WIDTH.bit_length())):
-        kept = [lane + WIDTH if lane & bit else lane for lane in range(WIDTH)]
-        pairs = zip_longest(vectors[::2], vectors[1::2], fillvalue=vectors[-1])
-        vectors = [
-            _preferring("<")(
-                out, out.shuffle(a, b, kept), out.shuffle(a, b, [lane ^ bit for lane in kept])
-            )
-            for a, b in pairs
-        ]
-        places = [(index // 2, lane + index % 2 * bit) for index, lane in places]
-    spread = (out.shuffle(vectors[i], vectors[i], [lane] * WIDTH) for i, lane in places)
-    return out.build(out.result, lambda _: next(spread))
-
-
 _lanewise(operator.add, _instruction("fadd", "add"))
 _lanewise(operator.sub, _instruction("fsub", "sub"))
 _lanewise(operator.mul, _instruction("fmul", "mul"))
@@ -170,15 +151,23 @@ def _lowest_bit(out: Emitter, bits: Typed) -> Any:
     return out.builder.cttz(bits.value, cgutils.true_bit)
 
 
-@define(ops.lane, types.int64)
-def _lane(out: Emitter, values: Typed, number: Typed) -> Any:
-    return out.builder.sext(out.builder.extract_element(values.value, number.value), I64)
-
-
-@define(ops.first_of, types.int64)
+@define(ops.first_of, types.uint32)
 def _first_of(out: Emitter, values: Typed, mask: Typed) -> Any:
     number = _lowest_bit(out, Typed(_as_set(out, mask), types.int64))
-    return _lane(out, values, Typed(number, types.int64))
+    return out.builder.extract_element(values.value, number)
+
+
+@define(ops.least_lane, types.int64)
+def _least_lane(out: Emitter, values: Typed, among: Typed) -> Any:
+    """Positive floats sort like their bits, and the last few of those can hold a lane's number."""
+    builder = out.builder
+    keys = builder.and_(builder.bitcast(values.value, INT_VECTOR), INT_VECTOR([-WIDTH] * WIDTH))
+    keys = builder.or_(keys, INT_VECTOR(list(range(WIDTH))))
+    mask = builder.trunc(among.value, ir.IntType(WIDTH))
+    mask = builder.bitcast(mask, out.context.get_value_type(MASK))
+    keys = builder.select(mask, keys, INT_VECTOR([-1] * WIDTH))
+    least = out.call(f"llvm.vector.reduce.umin.v{WIDTH}i32", I32, keys)
+    return builder.zext(builder.and_(least, I32(WIDTH - 1)), I64)
 
 
 define(ops.any_of, types.boolean)(lambda out, m: cgutils.is_not_null(out.builder, _as_set(out, m)))
@@ -210,6 +199,35 @@ def _load(out: Emitter, array: Typed, at: Typed, *kind: Typed) -> Any:
     return out.build(out.result, leaf)
 
 
+@define(ops.load_spread, lambda array, at, kind, stride: numba_type(kind.instance_class))
+def _load_spread(out: Emitter, array: Typed, at: Typed, kind: Typed, stride: Typed) -> Any:
+    builder, start, numbers = out.builder, out.cast(at, types.int64), count()
+
+    def leaf(_: Any) -> Any:
+        index = builder.add(start, builder.mul(stride.value, I64(next(numbers))))
+        item = builder.load(out.address(array, index, ir.FloatType(), 1))
+        return out.spread(Typed(item, types.float32), FLOATS)
+
+    return out.build(out.result, leaf)
+
+
+@define(ops.store_least, types.none)
+def _store_least(out: Emitter, array: Typed, value: Typed) -> None:
+    """Each round halves what is left of every field, so two fields can then share a register."""
+    vectors = [leaf.value for leaf in out.leaves(value)]
+    for bit in (1 << shift for shift in range(WIDTH.bit_length() - 1)):
+        kept = [lane + WIDTH if lane & bit else lane for lane in range(WIDTH)]
+        swapped = [lane ^ bit for lane in kept]
+        pairs = zip_longest(vectors[::2], vectors[1::2], fillvalue=vectors[-1])
+        vectors = [
+            _preferring("<")(out, out.shuffle(a, b, kept), out.shuffle(a, b, swapped))
+            for a, b in pairs
+        ]
+    for number, vector in enumerate(vectors):
+        address = out.address(array, I64(number * WIDTH), FLOAT_VECTOR, WIDTH)
+        out.builder.store(vector, address, align=4)
+
+
 @define(ops.store, types.none)
 def _store(out: Emitter, array: Typed, at: Typed, value: Typed, stride: Typed) -> None:
     builder, index = out.builder, out.cast(at, types.int64)
@@ -238,20 +256,22 @@ def _gather(out: Emitter, array: Typed, at: Typed) -> Any:
 def _store_pixels(out: Emitter, picture: Typed, row: Typed, column: Typed, color: Typed) -> None:
     builder = out.builder
     red, green, blue = (leaf.value for leaf in out.leaves(color))
-    if picture.type.dtype == types.uint8:
-        as_bytes = ir.VectorType(ir.IntType(8), WIDTH)
-        red, green, blue = (
-            builder.trunc(builder.fptosi(each, INT_VECTOR), as_bytes) for each in (red, green, blue)
-        )
     both = list(range(2 * WIDTH))
     channels = out.shuffle(red, green, both), out.shuffle(blue, blue, both)
     shape = out.context.make_array(picture.type)(out.context, builder, picture.value).shape
     for line in range(PACKET_ROWS):
         lanes = range(line * PACKET_COLUMNS, (line + 1) * PACKET_COLUMNS)
-        items = out.shuffle(*channels, [lane + c * WIDTH for lane in lanes for c in range(3)])
+        order = [lane + channel * WIDTH for lane in lanes for channel in range(3)]
+        # Whole registers are shuffled in an instruction or two, and odd lengths item by item.
+        items = out.shuffle(*channels, order + order[:PACKET_COLUMNS])
+        items = out.call(f"llvm.arithmetic.fence.v{items.type.count}f32", items.type, items)
+        if picture.type.dtype == types.uint8:
+            items = builder.fptosi(items, ir.VectorType(I32, items.type.count))
+            items = builder.trunc(items, ir.VectorType(ir.IntType(8), items.type.count))
+        items = out.shuffle(items, items, list(range(len(order))))
         above = builder.mul(builder.add(row.value, I64(line)), builder.extract_value(shape, 1))
         index = builder.mul(builder.add(above, column.value), I64(3))
-        builder.store(items, out.address(picture, index, items.type, items.type.count), align=1)
+        builder.store(items, out.address(picture, index, items.type, len(order)), align=1)
 
 
 @define(ops.take_ticket, types.int64)

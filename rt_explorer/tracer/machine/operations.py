@@ -124,15 +124,10 @@ def first_of(values: Ints, mask: Mask) -> int:
     return int(xp.asarray(values)[mask][0])
 
 
-def lane(values: Ints, number: int) -> int:
-    return int(xp.asarray(values)[number])
-
-
-def least(values: T) -> T:
-    """The smallest value of any lane, in every lane; field by field for NamedTuples."""
-    if isinstance(values, tuple):
-        return type(values)(*map(least, values))
-    return xp.full_like(values, xp.min(values))
+def least_lane(values: Floats, among: int) -> int:
+    """Of a set of lanes, the one with about the least value. Negative values come last."""
+    keys = xp.asarray(values).view(np.uint32) // WIDTH
+    return min((lane for lane in range(WIDTH) if among >> lane & 1), key=keys.item)
 
 
 def unsigned(index: int) -> int:
@@ -164,6 +159,12 @@ def load_tuple(array: Array, at: int, kind: type[T]) -> T:
     return assemble(kind, read)
 
 
+def load_spread(array: Array, at: int, kind: type[T], stride: int) -> T:
+    """A NamedTuple of floats from items `stride` apart, each in every lane."""
+    items = iter(array.reshape(-1)[at::stride].view(np.float32))
+    return assemble(kind, lambda _: floats(next(items)))
+
+
 def store(array: Array, at: int, value: Any, stride: int) -> None:
     """Writes each field's lanes `stride` items after the last's. With WIDTH, all lanes are kept;
     with 1, each field overwrites all but the first lane of the one before."""
@@ -171,6 +172,12 @@ def store(array: Array, at: int, value: Any, stride: int) -> None:
         dtype = np.float32 if np.asarray(leaf).dtype.kind == "f" else np.int32
         start = at + number * stride
         array.reshape(-1)[start : start + WIDTH].view(dtype)[:] = leaf
+
+
+def store_least(array: Array, value: Any) -> None:
+    """Writes the least lane of each field, side by side. There must be room for whole lanes."""
+    fields = [xp.min(leaf) for leaf in _leaves(value)]
+    array[: len(fields)] = fields
 
 
 def field_count(value: Any) -> int:

@@ -11,12 +11,12 @@ FEATURES: str = (
     llvm.get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
 )
 
-# One register wide: wider packets spill, and narrower ones leave lanes idle.
-_NATURAL_WIDTH = 16 if "+avx512f" in FEATURES else 8 if "+avx2" in FEATURES else 4
-WIDTH = int(os.environ.get("RT_EXPLORER_LANES", _NATURAL_WIDTH))
-if WIDTH not in (4, 8, 16):
-    raise ValueError(f"RT_EXPLORER_LANES is 4, 8 or 16, not {WIDTH}")
+# A packet is two registers wide, so that one computes while the other waits for a result.
+_REGISTER = 16 if "+avx512f" in FEATURES else 8 if "+avx2" in FEATURES else 4
+WIDTH = int(os.environ.get("RT_EXPLORER_LANES", 2 * _REGISTER))
+if WIDTH not in (4, 8, 16, 32):
+    raise ValueError(f"RT_EXPLORER_LANES is 4, 8, 16 or 32, not {WIDTH}")
 
 # A packet is a block of pixels, as nearly square as can be, so that its rays stay together.
-PACKET_COLUMNS = 2 if WIDTH == 4 else 4
+PACKET_COLUMNS = {4: 2, 8: 4, 16: 4, 32: 8}[WIDTH]
 PACKET_ROWS = WIDTH // PACKET_COLUMNS
