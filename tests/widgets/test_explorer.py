@@ -79,6 +79,13 @@ def test_the_bar_and_the_reasons_follow_the_selected_material(explore, scene):
     assert "no effect: transmit is 0" in text_of(explorer)
 
 
+def test_a_material_is_dimmed_once_its_last_object_is_gone(explore, scene):
+    explorer = explore(scene, panels=[])
+    assert "no object uses it" not in text_of(explorer)
+    explorer.session.edit({"objects": scene.objects[1:]})
+    assert "no object uses it" in text_of(explorer)
+
+
 def test_the_tree_follows_the_sliders(explore, scene):
     explorer = explore(scene)
     assert explorer.tree is None

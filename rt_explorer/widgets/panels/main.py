@@ -31,6 +31,7 @@ class MainPanel(Panel):
         super().__init__(session)
         self._camera, self._material, self._more = (Form(session) for _ in range(3))
         self._light = LightControls(session)
+        self._shown: State | None = None
         self._materials = make(ipw.Dropdown, "rt-field", tooltip="Or click an object")
         on_change(self._materials, lambda name: session.change(material=name))
         self._no_light = hint("This scene has no light; only ambient and emission show.")
@@ -54,6 +55,12 @@ class MainPanel(Panel):
     def show(self, state: State) -> None:
         scene = state.scene
         self._camera.show(scene, controls_of(scene, "", ["camera.focal_length", "max_depth"]))
+        if not (self._shown and _has_only_moved(self._shown, state)):
+            self._show_light_and_material(state)
+        self._shown = state
+
+    def _show_light_and_material(self, state: State) -> None:
+        scene = state.scene
         self._light.show(state)
         set_visible(self._no_light, not scene.lights)
 
@@ -66,3 +73,15 @@ class MainPanel(Panel):
             path = f"materials.{state.material}"
             form.show(scene, controls_of(scene, path, names) if wanted else [])
         put(self._shares, value=shares_bar(scene, state.material) if state.material else "")
+
+
+def _has_only_moved(before: State, after: State) -> bool:
+    """As in most drags, where the picture should not wait for controls that cannot have changed."""
+
+    def rest(state: State) -> tuple[object, ...]:
+        fields = dict(state.scene) | {"camera": None, "objects": state.scene.objects.materials}
+        return fields, state.light, state.material
+
+    one, other = before.scene, after.scene
+    has_moved = one.camera is not other.camera or one.objects is not other.objects
+    return has_moved and rest(before) == rest(after)
