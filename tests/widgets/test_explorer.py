@@ -196,6 +196,7 @@ def test_an_interrupted_wait_stops_the_picture_and_the_comparison_of_accelerator
     explorer = explore(for_hours, panels=["speed"])
     explorer.open_panel("speed")
     named(explorer, "Compare all five").click()
+    until(lambda: "Measuring" in text_of(explorer))
 
     def interrupt(*_):
         raise KeyboardInterrupt

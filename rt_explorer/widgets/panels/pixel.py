@@ -123,10 +123,10 @@ class PixelPanel(QuietPanel):
         if self._is_playing:
             self._player.cancel()
         else:
-            self._set_playing(True)
             self._player.submit(self._play_on)
 
     def _play_on(self, cancel: threading.Event) -> None:
+        self._set_playing(True)
         try:
             while self._step(1) and not cancel.wait(SECONDS_A_RAY):
                 if not self.session.state.stepping:

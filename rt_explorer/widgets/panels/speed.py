@@ -76,13 +76,13 @@ class SpeedPanel(QuietPanel):
         if self._is_measuring:
             self._measurer.cancel()
         else:
-            self._set_measuring(True)
             self._measurer.submit(partial(self._measure, self.session.state.drawn))
 
     def _measure(self, scene: Scene, cancel: threading.Event) -> None:
         def progress(part: float) -> None:
             put(self._about, value=f"Measuring… {part:.0%}")
 
+        self._set_measuring(True)
         try:
             progress(0)
             comparison = compare_accelerators(scene, progress=progress, cancel=cancel)
