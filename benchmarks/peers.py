@@ -4,7 +4,8 @@
     EMBREE=... LD_LIBRARY_PATH="$EMBREE/lib" python benchmarks/peers.py DATA_FOLDER [--turn DEGREES]
 
 Embree is checked to have traced as many rays and drawn the same picture. POV-Ray and Tachyon, where
-they are installed, shade in their own ways, so their times are only a guide.
+they are installed, shade in their own ways, so their times are only a guide; a picture of one color
+is reported as blank.
 """
 
 import argparse
@@ -12,11 +13,13 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from common import seconds
+from PIL import Image
 
 import rt_explorer as rt
 
@@ -28,14 +31,9 @@ from embree_peer import Peer  # noqa: E402
 
 SCENES = "lecture", "balls", "gears", "mount", "rings", "teapot", "tetra", "tree"
 SIZE, ROUNDS = 1024, 7
+PICTURE = "picture.ppm"
 # The peer's highlight is Schlick's stand-in for a power, and its rays start further off a surface.
 MOST_RAYS_APART, MOST_MEAN_DIFFERENCE = 0.01, 0.02
-
-
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def beside_embree(path, turn):
@@ -63,23 +61,35 @@ def beside_embree(path, turn):
     return rays, rays_apart, difference, *times
 
 
-def reported_milliseconds(pattern, program, *arguments):
+def reported_milliseconds(pattern, folder, program, *arguments):
     """The program's own figure for tracing, without reading the scene or building for it."""
     if not shutil.which(program):
         return "–"
-    runs = [subprocess.run([program, *arguments], capture_output=True, text=True) for _ in range(2)]
+    command = [program, *arguments]
+    runs = [subprocess.run(command, cwd=folder, capture_output=True, text=True) for _ in range(2)]
     found = [re.search(pattern, run.stdout + run.stderr) for run in runs]
-    return f"{1e3 * min(float(each[1]) for each in found):,.0f}" if all(found) else "–"
+    if not all(found):
+        return "–"
+    with Image.open(Path(folder, PICTURE)) as picture:
+        if picture.getcolors(1):
+            return "blank"
+    return f"{1e3 * min(float(each[1]) for each in found):,.0f}"
 
 
 def povray(path):
-    options = f"+W{SIZE}", f"+H{SIZE}", "-A", "+WT1", "-D", "-F", "+MV3.1"
-    return reported_milliseconds(r"Trace Time.*\n.*with ([\d.]+) CPU", "povray", path, *options)
+    options = f"+W{SIZE}", f"+H{SIZE}", "-A", "+WT1", "-D", "+FP", f"+O{PICTURE}", "+MV3.1"
+    with TemporaryDirectory() as folder:
+        pattern = r"Trace Time.*\n.*with ([\d.]+) CPU"
+        return reported_milliseconds(pattern, folder, "povray", path.resolve(), *options)
 
 
 def tachyon(path):
-    options = "-res", str(SIZE), str(SIZE), "-numthreads", "1", "-raydepth", "5", "-nosave"
-    return reported_milliseconds(r"Ray Tracing Time: +([\d.]+)", "tachyon-nox", path, *options)
+    options = f"-res {SIZE} {SIZE} -numthreads 1 -raydepth 5 -format PPM -o {PICTURE}".split()
+    with TemporaryDirectory() as folder:
+        # It stops reading at a comment.
+        Path(folder, path.name).write_text(re.sub(r"#.*", "", path.read_text()))
+        pattern = r"Ray Tracing Time: +([\d.]+)"
+        return reported_milliseconds(pattern, folder, "tachyon-nox", path.name, *options)
 
 
 def main():
@@ -94,13 +104,12 @@ def main():
     print("|---" + "|--:" * 9 + "|")
     ratios = []
     for name in SCENES:
-        path = (EMBREE_FOLDER if name == "lecture" else asked.data / "spd/nff") / f"{name}.nff"
-        rays, rays_apart, difference, embree, one, two = beside_embree(path, asked.turn)
-        others = (
-            ("–", "–")
-            if asked.turn
-            else (povray(asked.data / f"spd/pov/{name}.pov"), tachyon(path))
+        path, pov_path = (
+            (EMBREE_FOLDER if name == "lecture" else asked.data / "spd" / kind) / f"{name}.{kind}"
+            for kind in ("nff", "pov")
         )
+        rays, rays_apart, difference, embree, one, two = beside_embree(path, asked.turn)
+        others = ("–", "–") if asked.turn else (povray(pov_path), tachyon(path))
         ratios.append(embree / one)
         print(
             f"| {name} | {rays:,} | {rays_apart:.2%} | {difference:.4f} | {1e3 * one:.0f}"

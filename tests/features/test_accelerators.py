@@ -7,6 +7,7 @@ import rt_explorer as rt
 from rt_explorer.rendering import comparison, partitions
 from rt_explorer.rendering.cells import cell_levels, cell_lines, cells_at
 from rt_explorer.rendering.comparison import ACCELERATORS
+from rt_explorer.rendering.render import Exposure
 from rt_explorer.rendering.stage import stage_of
 from rt_explorer.rendering.workers import Cancelled
 from tests.oracle.random_scenes import random_conventions, random_scene
@@ -69,6 +70,37 @@ def test_the_fast_three_draw_the_dragon_alike(data):
 )
 def test_scenes_with_nothing_to_part_are_drawn(objects):
     assert_all_agree(rt.Scene(width=9, height=9, objects=objects))
+
+
+def thicket(seed, count=60):
+    """Thin rods and cones that slant every way, over a floor."""
+    random = np.random.default_rng(seed)
+    shiny = rt.Material(diffuse=0.5, mirror=0.5)
+    rods = [
+        rt.Cone(base=base, top=top, base_radius=0.05, top_radius=tip, material=shiny)
+        for base, top, tip in zip(
+            *random.uniform(-2, 2, (2, count, 3)), random.choice([0, 0.05], count), strict=True
+        )
+    ]
+    objects = [rt.Plane(point=(0, -2, 0)), *rods]
+    lights, camera = [rt.PointLight(position=(3, 5, 4))], rt.Camera(position=(0, 0, 6))
+    return rt.Scene(width=160, height=120, objects=objects, lights=lights, camera=camera)
+
+
+def test_slanting_rods_are_boxed_in_pieces_that_leave_no_gap():
+    scene = thicket(0)
+    assert len(stage_of(scene).tree("bvh").references) > 2 * len(scene.objects)
+    assert_all_agree(scene, ("none", "bvh"))
+
+
+def test_a_tree_of_cut_rods_is_refitted_to_rods_in_other_places(monkeypatch):
+    monkeypatch.setattr("rt_explorer.rendering.stage.WORTH_REFITTING", 0)
+    rt.render(thicket(1))
+    moved = thicket(2)
+    draft = Exposure(moved, draft=True)
+    draft.add_samples(1)
+    assert draft.packed.tree is stage_of(moved).refitted
+    assert np.array_equal(draft.frame().linear, rt.render(moved).linear)
 
 
 @pytest.mark.parametrize("accelerator", ["octree", "bsp"])
