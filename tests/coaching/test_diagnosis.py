@@ -131,8 +131,17 @@ def with_its_sun_moved(scene):
     return scene.set("lights.0.toward", np.add(scene.lights[0].toward, (0.5, 0.2, -0.4)))
 
 
+def with_its_camera_moved(scene):
+    return scene.set("camera.position", np.add(scene.camera.position, (0.3, 0.2, 0)))
+
+
 @pytest.mark.parametrize(
-    ("seed", "fault"), [(31077, without_its_third_object), (31094, with_its_sun_moved)]
+    ("seed", "fault"),
+    [
+        (31077, without_its_third_object),
+        (31094, with_its_sun_moved),
+        (85030, with_its_camera_moved),
+    ],
 )
 def test_a_mistake_that_imitates_a_part_of_an_unknown_fault_is_not_named(seed, fault):
     scene = course_scene(seed, (160, 120))

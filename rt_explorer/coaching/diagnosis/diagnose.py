@@ -83,6 +83,8 @@ def diagnose(
     has_rest = unexplained.sum() > allowance and not blank
     if has_rest and not stage and shows_silhouettes(right, hers, allowance):
         notes.append('Its outlines are right, in flat colors. Judge it so with upto="silhouettes".')
+    rest = locate(hers, mistaken_scene, mistaken.drawn, unexplained) if has_rest else None
+    misplaced = bool(rest and rest.term == "outline" and unexplained.sum() > ours.misses / 5)
     return Diagnosis(
         scene=right,
         mistaken_scene=mistaken_scene,
@@ -91,9 +93,9 @@ def diagnose(
         mistaken_picture=mistaken.rgb,
         differing=ours.wrong,
         unexplained=unexplained,
-        findings=_findings(inquiry, best),
+        findings=_findings(inquiry, best, misplaced),
         choices={each.id: each.values[0] for each in chosen if each.id != ANTI_ALIASING},
-        rest=locate(hers, mistaken_scene, mistaken.drawn, unexplained) if has_rest else None,
+        rest=rest,
         pixel=simplest_pixel(hers, right, ours.drawn, ours.wrong) if is_wrong else None,
         max_pixels=allowance,
         levels=levels,
@@ -112,7 +114,8 @@ def checked_settings(
     )
 
 
-def _findings(inquiry: Inquiry, best: Explanation) -> tuple[Finding, ...]:
+def _findings(inquiry: Inquiry, best: Explanation, misplaced: bool) -> tuple[Finding, ...]:
+    """Where outlines are still `misplaced`, a shift may be only a part of a moved camera."""
     if best == choices_in(best):
         return ()
     stages = {each.id: each.stage for each in gains(inquiry.scenes[()])}
@@ -122,7 +125,7 @@ def _findings(inquiry: Inquiry, best: Explanation) -> tuple[Finding, ...]:
     for each in best:
         if each.role != "choice":
             name, how = each.id, each.how
-            if crowded and name == "pixel-corner":
+            if (crowded or misplaced) and name == "pixel-corner":
                 name, how = "shift", f"eye rays are off center: {how}"
             evidence = Weighing(inquiry.predictions, best, each).evidence
             twins = inquiry.twins.get(name, ())
