@@ -178,7 +178,7 @@ def _own_numbers(shape: Shape) -> dict[str, float]:
     if isinstance(shape, Superellipsoid):
         return {"north_south": shape.north_south, "east_west": shape.east_west}
     if isinstance(shape, Tube):
-        base, top = (radius / max(shape.end_radii) for radius in shape.end_radii)
+        base, top = shape.unit_radii
         ends = {"middle_radius": (base + top) / 2, "taper": (top - base) / 2}
         return {"capped": shape.capped, "inside_only": shape.inside_only, **ends}
     return {}

@@ -17,6 +17,7 @@ from numba.core.errors import NumbaError
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from rt_explorer.rendering.shader_loops import LoopCountingCompiler
 from rt_explorer.rendering.shader_values import ALIASES, HIT, VECTOR, ShaderHit, Vector
 from rt_explorer.tracer.lanes import WIDTH, field_count, zeros
 from rt_explorer.tracer.machine.target import COMPILED
@@ -85,7 +86,9 @@ def _jitted(function: Any, done: dict[Any, Any]) -> Any:
         names = {ALIASES.get(name, name): each for name, each in function.__globals__.items()}
         code = _aliased(function.__code__)
         copy = FunctionType(code, names, None, function.__defaults__, function.__closure__)
-        done[function] = numba.njit(copy, boundscheck=True, no_cpython_wrapper=True)
+        done[function] = numba.njit(
+            copy, boundscheck=True, no_cpython_wrapper=True, pipeline_class=LoopCountingCompiler
+        )
         for name in _names_in(code):
             if getattr(names.get(name), "__globals__", None) is function.__globals__:
                 names[name] = _jitted(names[name], done)
@@ -124,7 +127,7 @@ def _cut_down(error: Exception, function: Any) -> CompileError:
 
 
 def _for_packets(shade: Any, failed_hit: NDArray[np.float32]) -> Any:
-    """A loop over the live lanes. It returns 1 if the shader raises, or gives no finite color."""
+    """A loop over the live lanes. It returns 0 if the shader gives each a finite color."""
 
     def emit(context: Any, builder: Any, _: Any, pointers: Any) -> Any:
         out, (buffer, parameters) = Emitter(context, builder, types.int32), pointers
@@ -140,12 +143,12 @@ def _for_packets(shade: Any, failed_hit: NDArray[np.float32]) -> Any:
             live = builder.bitcast(builder.load(rows[LIVE]), ir.IntType(32))
             with builder.if_then(cgutils.is_not_null(builder, live)):
                 numbers = [builder.load(row) for row in rows[FIRST_OF_HIT:]]
-                failed = _emit_shading(out, shade, numbers, values, rows[:LIVE])
-                with builder.if_then(failed):
+                failure = _emit_shading(out, shade, numbers, values, rows[:LIVE])
+                with builder.if_then(cgutils.is_not_null(builder, failure)):
                     kept = builder.inttoptr(cgutils.intp_t(failed_hit.ctypes.data), buffer.type)
                     for at, number in enumerate(numbers):
                         builder.store(number, cgutils.gep(builder, kept, at))
-                    builder.store(ir.IntType(32)(1), status)
+                    builder.store(failure, status)
                     lanes.do_break()
         return builder.load(status)
 
@@ -157,20 +160,20 @@ def _for_packets(shade: Any, failed_hit: NDArray[np.float32]) -> Any:
 def _emit_shading(
     out: Emitter, shade: Any, numbers: list[Any], values: list[Any], channels: list[Any]
 ) -> Any:
-    """Shades the hit in `numbers` into `channels`. Gives whether that failed."""
+    """Shades the hit in `numbers` into `channels`. Gives the status."""
     builder, supply = out.builder, (Typed(number, types.float32) for number in numbers)
     hit = out.build(HIT, lambda kind: out.cast(next(supply), kind))
     outcome, color = out.context.call_internal_no_propagate(
         builder, shade.fndesc, shade.signature, [hit, *values]
     )
-    failed = builder.not_(outcome.is_ok)
+    failed = cgutils.false_bit
     for channel, part in zip(channels, out.leaves(Typed(color, VECTOR)), strict=True):
         builder.store(level := out.cast(part, types.float32), channel)
         # x − x is NaN unless x is finite.
         failed = builder.or_(
             failed, builder.fcmp_unordered("uno", builder.fsub(level, level), level)
         )
-    return failed
+    return builder.select(outcome.is_ok, builder.zext(failed, outcome.code.type), outcome.code)
 
 
 def _interpreted(

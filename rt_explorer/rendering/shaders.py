@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rt_explorer.rendering.shader_compiler import CompileError, ShaderCode, hit_from
+from rt_explorer.rendering.shader_loops import MOST_ROUNDS, endless_loop
 from rt_explorer.rendering.stock_shaders import STOCK_SHADERS
 from rt_explorer.scene.errors import SceneError, unknown, warn
 from rt_explorer.scene.fields import Slider
@@ -69,10 +70,15 @@ class ShaderFunction:
             for name, value in values.items()
         }
 
-    def failure(self, setting: Shader) -> SceneError:
+    def failure(self, setting: Shader, status: int) -> SceneError:
         """Runs the hit that the compiled function failed on through Python, for its line."""
         hit = hit_from(self.code.failed_hit)
         place = "at the point ({:.4g}, {:.4g}, {:.4g})".format(*hit.point)
+        if loop := endless_loop(status):
+            file, line = loop
+            return self._error(
+                f"a loop has not ended after {MOST_ROUNDS:,} rounds, {place}", line, file
+            )
         try:
             color = self.function(hit, **self.values_for(setting))
         except Exception as error:
@@ -161,7 +167,7 @@ def shader_fields(setting: Shader) -> dict[str, Any]:
     return {"shader": function.code.address, "shader_parameters": values[:SHADER_PARAMETERS]}
 
 
-def shader_failure(scene: Scene, material_number: int) -> SceneError:
+def shader_failure(scene: Scene, material_number: int, status: int) -> SceneError:
     setting = list(scene.materials.values())[material_number].shader
     assert setting is not None
-    return _shaders[setting.name].failure(setting)
+    return _shaders[setting.name].failure(setting, status)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.mesh_math import unit_rows, vertex_normals
 from rt_explorer.scene.shapes import Mesh, Triangle
+from rt_explorer.scene.transforms import transformed
 from rt_explorer.tracer.meshes import copy_triangles
 from rt_explorer.tracer.tables import Table
 
@@ -34,13 +35,11 @@ def world_mesh(shape: Any, matrix: Array, normal_matrix: Array) -> WorldMesh:
             shading_normals(shape),
             shape.uvs,
         )
-    linear = matrix[:3, :3]
     if normals is not None:
         # Normalized before the transform only, so that they blend as in the mesh's own space.
         normals = unit_rows(normals) @ normal_matrix.T
-    return WorldMesh(
-        vertices @ linear.T + matrix[:3, 3], faces, normals, uvs, np.linalg.det(linear) < 0
-    )
+    is_mirrored = np.linalg.det(matrix[:3, :3]) < 0
+    return WorldMesh(transformed(vertices, matrix), faces, normals, uvs, is_mirrored)
 
 
 def shading_normals(mesh: Mesh) -> Array | None:

@@ -162,7 +162,9 @@ def thread_count(threads: int | None) -> int:
 def _raise_if_stopped(packed: Packed, job: Table) -> None:
     status = job["status"].item()
     if status == workspace.SHADER_FAILED:
-        raise shader_failure(packed.scene, job["shader_material"].item())
+        raise shader_failure(
+            packed.scene, job["shader_material"].item(), job["shader_status"].item()
+        )
     if status == workspace.TOO_MANY_RAYS:
         raise SceneError(
             f"one pixel's tree is past the limit of {limits.RAYS_IN_A_TREE:,} rays; "

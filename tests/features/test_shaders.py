@@ -172,3 +172,27 @@ def test_what_cannot_be_a_shader_is_refused():
         rt.shader(lambda hit, tint=(1, 0, 0): tint)
     with pytest.raises(rt.SceneError, match="should be the hit"):
         rt.shader(lambda: 1)
+
+
+def halvings(size):
+    count = 0
+    while size > 1:
+        count += 1
+    return count
+
+
+def test_an_endless_loop_stops_the_render_and_is_named():
+    @rt.shader
+    def forgets_to_halve(hit, size=1):
+        for _ in range(3):
+            gray = halvings(size)
+        return gray
+
+    def ball(size):
+        material = rt.Material(shader=forgets_to_halve(size=size))
+        objects = [rt.Sphere(center=(0, 0, -3), radius=1, material=material)]
+        return rt.Scene(objects=objects, lights=[rt.DirectionalLight(toward=(0, 0, 1))])
+
+    assert rt.render(ball(1), 8, 8).ray_counts["eye_hits"] > 0
+    with pytest.raises(rt.SceneError, match=r"(?s)a loop has not ended.*(count \+= 1|while size)"):
+        rt.render(ball(2), 8, 8)
