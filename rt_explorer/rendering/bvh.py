@@ -28,8 +28,6 @@ def refit_bvh(tree: Tree, boxes: Table) -> Tree:
     # A cone that was boxed in pieces gets its whole box for each. Planes are in no leaf.
     rows = np.zeros(len(tree.references), np.intp)
     rows[boxes["shape_number"]] = np.arange(len(boxes))
-    items = boxes.take(rows[tree.references]).view(np.recarray)
-    nodes = table(NODE, len(tree.nodes))
-    nodes["first"], nodes["length"] = tree.nodes["first"], tree.nodes["length"]
-    bvh.refit_bvh(nodes, items, table(bvh.RUN, len(nodes) + 1))
+    nodes, runs = table(NODE, len(tree.nodes)), table(bvh.RUN, len(tree.nodes) + 1)
+    bvh.refit_bvh(tree.nodes, nodes, boxes.view(np.recarray), rows.take(tree.references), runs)
     return tree._replace(nodes=nodes)

@@ -39,6 +39,7 @@ class Geometry:
     objects: Table
     shapes: Table
     corners: Table
+    """Up to the last triangle that has normals or uvs."""
     boxes: Table
     """Around every shape but the planes."""
     first_shapes: NDArray[np.int64]
@@ -90,13 +91,14 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     counts = np.ones(len(placed), np.int64)
     counts[list(meshes)] = [len(mesh.faces) for mesh in meshes.values()]
     first_shapes = np.concatenate([[0], counts.cumsum()])
-    shapes, corners = table(tables.SHAPE, first_shapes[-1]), table(tables.CORNERS, first_shapes[-1])
-    shapes["kind"], shapes["material"] = kinds.repeat(counts), objects["material"].repeat(counts)
-    shapes["object"] = np.arange(len(placed)).repeat(counts)
+    firsts, shapes = first_shapes[:-1], table(tables.SHAPE, first_shapes[-1])
+    shapes["kind"][firsts], shapes["material"][firsts] = kinds, objects["material"]
+    shapes["object"][firsts] = np.arange(len(placed))
+    has_corners = objects["smooth"] | objects["has_uv"]
+    corners = table(tables.CORNERS, first_shapes[1:][has_corners].max(initial=0))
 
-    boxes = table(ITEM, len(shapes))
-    boxes["shape_number"] = np.arange(len(shapes))
-    firsts, pad = first_shapes[:-1], np.abs(bounds).max(axis=(1, 2))[:, None] * PADDING
+    boxes, pad = table(ITEM, len(shapes)), np.abs(bounds).max(axis=(1, 2))[:, None] * PADDING
+    boxes["shape_number"][firsts] = firsts
     boxes["low"][firsts], boxes["high"][firsts] = bounds[:, 0] - pad, bounds[:, 1] + pad
     ends = ends - origin + np.stack([-pad, pad], axis=1)[is_cone, None]
 

@@ -64,17 +64,18 @@ def build_bvh(builder: Builder) -> tuple[int, int]:
 
 
 @entry_point
-def refit_bvh(nodes: Table, items: Table, runs: Table) -> None:
-    """Fits a finished tree's boxes to items that have moved, children before their parents."""
+def refit_bvh(old_nodes: Table, nodes: Table, items: Table, order: Table, runs: Table) -> None:
+    """Copies a tree, fitting its boxes to items that have moved: children before their parents."""
     child = runs[len(nodes)]
     for number in range(len(nodes) - 1, -1, -1):
-        node = nodes[number]
+        old, node = old_nodes[number], nodes[number]
         clear(runs[number])
         for index in range(WIDTH):
-            first, length = node.first[index], node.length[index]
+            first, length = old.first[index], old.length[index]
+            node.first[index], node.length[index] = first, length
             clear(child)
-            for item in range(first, first + length):
-                grow(child, items[item], 1)
+            for reference in range(first, first + length):
+                grow(child, items[order[reference]], 1)
             if length == 0 and first > 0:
                 grow(child, runs[first], 0)
             set_box(node, index, child)

@@ -5,9 +5,10 @@ import math
 from rt_explorer.tracer.lanes import (
     entry_point,
     kernel,
+    unsigned,
 )
 from rt_explorer.tracer.slabs import CLOSE_PADDING
-from rt_explorer.tracer.tables import Record, Table
+from rt_explorer.tracer.tables import TRIANGLE, Record, Table
 
 Triple = tuple[float, float, float]
 
@@ -71,9 +72,14 @@ def copy_triangles(
     corners: Table,
     boxes: Table,
 ) -> None:
-    """Fills the tables from row `first` on. `normals` and `uvs` may be empty."""
+    """Fills the tables from row `first` on, which says whose the triangles are. `normals` and
+    `uvs` may be empty."""
+    owner, material = shapes[first].object, shapes[first].material
     for face in range(len(faces)):
-        shape, extras = shapes[first + face], corners[first + face]
+        number = unsigned(first + face)
+        shape, box = shapes[number], boxes[number]
+        shape.kind, shape.object, shape.material = TRIANGLE, owner, material
+        box.shape_number = number
         a = row(vertices, faces[face, 0])
         outward = face_normal(a, row(vertices, faces[face, 1]), row(vertices, faces[face, 2]))
         outward = scaled(outward, -1.0 if is_mirrored else 1.0)
@@ -83,16 +89,17 @@ def copy_triangles(
             for axis in range(3):
                 shape.corners[corner, axis] = vertices[vertex, axis]
             if len(uvs):
+                extras = corners[number]
                 extras.u[corner], extras.v[corner] = uvs[vertex, 0], uvs[vertex, 1]
             if len(normals):
                 normal = row(normals, vertex)
                 normal = normal if inner(normal, normal) > 0 else outward
                 agreement += inner(normal, outward)
                 for axis in range(3):
-                    extras.normals[corner, axis] = normal[axis]
+                    corners[number].normals[corner, axis] = normal[axis]
         # Where a file's normals and its order of corners disagree, the normals say what is outside.
         outward = scaled(outward, -1.0 if agreement < 0 else 1.0)
         for axis in range(3):
             shape.normal[axis] = outward[axis]
         shape.height = inner(outward, a)
-        enclose(boxes[first + face], shape.corners)
+        enclose(box, shape.corners)

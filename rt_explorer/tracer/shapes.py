@@ -105,8 +105,9 @@ def uv_at(world: World, number: int, point: Vec3, nearby: Vec3) -> tuple[Floats,
     shape = world.shapes[number]
     item = world.objects[shape.object]
     if shape.kind == TRIANGLE:
-        weights, corners = barycentric(shape, nearby), world.corners[number]
+        weights = barycentric(shape, nearby)
         if item.has_uv:
+            corners = world.corners[number]
             return dot(vec(corners.u), weights), dot(vec(corners.v), weights)
         return weights.y, weights.z
     local = to_object_space(item, nearby)
