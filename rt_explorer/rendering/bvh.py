@@ -1,4 +1,4 @@
-"""A bounding volume hierarchy: gives its builder the memory that it needs."""
+"""A bounding volume hierarchy: gives its builder memory, and runs it level by level."""
 
 import numpy as np
 
@@ -6,6 +6,9 @@ from rt_explorer.rendering.tree import Tree
 from rt_explorer.tracer import bvh
 from rt_explorer.tracer.lanes import WIDTH
 from rt_explorer.tracer.tables import NODE, Table, table
+
+# Ctrl-C is heard only between calls to compiled code.
+SHAPES_AT_A_TIME = 100_000
 
 
 def build_bvh(boxes: Table) -> Tree:
@@ -19,7 +22,13 @@ def build_bvh(boxes: Table) -> Tree:
         bins=table(bvh.RUN, 3 * bvh.BINS).reshape(3, -1),
         sweep=table(bvh.RUN, bvh.BINS + 1),
     )
-    used, levels = bvh.build_bvh(builder)
+    done, used, levels = 0, 1, 0
+    while done < used:
+        level_end, levels = used, levels + 1
+        step = max((level_end - done) // (len(boxes) // SHAPES_AT_A_TIME + 1), 1)
+        for start in range(done, level_end, step):
+            used = bvh.fill_nodes(builder, start, min(start + step, level_end), used)
+        done = level_end
     return Tree(builder.nodes[:used], np.array(builder.items["shape_number"]), levels)
 
 

@@ -36,18 +36,15 @@ class Builder(NamedTuple):
 
 
 @entry_point
-def build_bvh(builder: Builder) -> tuple[int, int]:
-    """Fills `nodes`, level by level. Returns how many nodes and levels there are."""
-    root = builder.runs[0]
-    clear(root)
-    for index in range(len(builder.items)):
-        grow(root, builder.items[index], 1)
-    used, done, levels, level_end = 1, 0, 0, 0
-    while done < used:
-        if done == level_end:
-            levels, level_end = levels + 1, used
-        node = builder.nodes[done]
-        child_count = divide(builder, builder.runs[done])
+def fill_nodes(builder: Builder, start: int, end: int, used: int) -> int:
+    """Gives these nodes their children. Those that are nodes too get numbers from `used` on."""
+    if start == 0:
+        clear(builder.runs[0])
+        for index in range(len(builder.items)):
+            grow(builder.runs[0], builder.items[index], 1)
+    for number in range(start, end):
+        node = builder.nodes[number]
+        child_count = divide(builder, builder.runs[number])
         for index in range(WIDTH):
             child = builder.children[index]
             if index >= child_count:
@@ -59,8 +56,7 @@ def build_bvh(builder: Builder) -> tuple[int, int]:
                 used += 1
             else:
                 node.first[index], node.length[index] = child.start, child.length
-        done += 1
-    return used, levels
+    return used
 
 
 @entry_point
