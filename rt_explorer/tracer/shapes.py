@@ -10,6 +10,7 @@ from rt_explorer.tracer.lanes import (
     Floats,
     Mask,
     Vec3,
+    any_of,
     floats,
     kernel,
     rarely,
@@ -17,7 +18,7 @@ from rt_explorer.tracer.lanes import (
     zeros,
 )
 from rt_explorer.tracer.log import Working
-from rt_explorer.tracer.rays import Quadratic, Segment
+from rt_explorer.tracer.rays import FAR, Quadratic, Segment
 from rt_explorer.tracer.sphere import globe_uv, solve_sphere, sphere_root
 from rt_explorer.tracer.superellipsoid import hit_superellipsoid, superellipsoid_normal
 from rt_explorer.tracer.tables import (
@@ -55,6 +56,8 @@ def hit_shape(world: World, shape: Record, ray: Segment, shear: Shear, lanes: Ma
     if shape.kind == SPHERE:
         offset = ray.origin - vec(shape.center)
         roots = solve_sphere(offset, ray.direction, floats(1), floats(shape.radius))
+        if not any_of(lanes & (roots.discriminant >= 0)):
+            return floats(FAR)
         return sphere_root(roots, ray.near, True, second_root)
 
     item = world.objects[shape.object]

@@ -12,6 +12,7 @@ from rt_explorer.tracer.lanes import (
     Mask,
     Vec3,
     any_of,
+    floats,
     kernel,
     rarely,
     where,
@@ -69,6 +70,8 @@ def hit_triangle(triangle: Record, ray: Segment, shear: Shear, lanes: Mask) -> F
     cx, cy = seen_along_ray(triangle.corners[2], shear)
     sides = Vec3(bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx)
     inside = lanes & ((smallest(sides) >= 0) ^ (largest(sides) <= 0))
+    if not any_of(inside):
+        return floats(FAR)
     # Rounding never flips a side, but can make it 0: edge-on, even for a ray that passes far away.
     if rarely(any_of(inside & (smallest(sides) * largest(sides) == 0))):
         inside = inside & straddles_zero(Vec3(ax, bx, cx)) & straddles_zero(Vec3(ay, by, cy))
