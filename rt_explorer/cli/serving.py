@@ -1,5 +1,6 @@
 """What the launcher's Jupyter server and a presentation's have in common."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -31,5 +32,7 @@ def server_options(folder: Path, port: int | None, open_browser: bool) -> list[s
 def run(server: Any, what: str) -> None:
     print(f"{what} is at {server.connection_url.rstrip('/')}{server.default_url}", end="")
     print(f"?token={server.identity_provider.token}\nPress Ctrl-C to stop it.", flush=True)
+    # With a heap for each thread, glibc cannot give all of a kernel's free memory back.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     server.answer_yes = True
     server.start()

@@ -18,10 +18,8 @@ def with_rods_cut(geometry: Geometry) -> Table:
         return boxes
     along = np.linspace(0, 1, PIECES + 1)[:, None, None, None]
     discs = ends[:, 0] * (1 - along) + ends[:, 1] * along
-    low, high = (
-        np.minimum(discs[1:], discs[:-1])[:, :, 0],
-        np.maximum(discs[1:], discs[:-1])[:, :, 1],
-    )
+    low = np.minimum(discs[1:], discs[:-1])[:, :, 0]
+    high = np.maximum(discs[1:], discs[:-1])[:, :, 1]
 
     cones = np.flatnonzero(np.asarray(geometry.shapes)["kind"][boxes["shape_number"]] == CONE)
     whole = area(low.min(axis=0), high.max(axis=0))

@@ -7,16 +7,7 @@ and the least slope; and the other way round for the high side.
 from typing import NamedTuple
 
 from rt_explorer.tracer.box import overlap
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Mask,
-    Vec3,
-    any_of,
-    kernel,
-    maximum,
-    minimum,
-    where,
-)
+from rt_explorer.tracer.lanes import Floats, Mask, Vec3, any_of, kernel, maximum, minimum, where
 from rt_explorer.tracer.rays import FAR
 from rt_explorer.tracer.slabs import Box, Slabs, padded
 

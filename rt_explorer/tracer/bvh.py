@@ -9,12 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rt_explorer.tracer.lanes import (
-    WIDTH,
-    entry_point,
-    kernel,
-    unsigned,
-)
+from rt_explorer.tracer.lanes import WIDTH, entry_point, kernel, unsigned
 from rt_explorer.tracer.tables import FLOAT, INT, Record, Table, record
 
 BINS = 16

@@ -2,11 +2,7 @@
 
 import math
 
-from rt_explorer.tracer.lanes import (
-    entry_point,
-    kernel,
-    unsigned,
-)
+from rt_explorer.tracer.lanes import entry_point, kernel, unsigned
 from rt_explorer.tracer.slabs import CLOSE_PADDING
 from rt_explorer.tracer.tables import TRIANGLE, Record, Table
 

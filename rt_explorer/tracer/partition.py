@@ -7,10 +7,7 @@ a piece's number says that it lies above the plane across axis k.
 
 import numpy as np
 
-from rt_explorer.tracer.lanes import (
-    entry_point,
-    kernel,
-)
+from rt_explorer.tracer.lanes import entry_point, kernel
 from rt_explorer.tracer.tables import FLOAT, INT, Record, Table, record
 
 PIECES = 8

@@ -6,25 +6,9 @@ phong = ambient + emission + Σ visible · light · (diffuse · N·L + specular 
 from rt_explorer.tracer.counting import count_rays
 from rt_explorer.tracer.departures import as_lit
 from rt_explorer.tracer.functions import power
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Vec3,
-    any_of,
-    floor,
-    kernel,
-    rarely,
-    where,
-    zeros,
-)
+from rt_explorer.tracer.lanes import Floats, Vec3, any_of, floor, kernel, rarely, where, zeros
 from rt_explorer.tracer.lights import incoming_light, place_on_light
-from rt_explorer.tracer.log import (
-    BOUNCES,
-    LIGHTINGS,
-    Lighting,
-    is_logged,
-    take_tests,
-    write,
-)
+from rt_explorer.tracer.log import BOUNCES, LIGHTINGS, Lighting, is_logged, take_tests, write
 from rt_explorer.tracer.rays import SHADOW, Incidence, Incoming, Meeting
 from rt_explorer.tracer.shader import run_shaders
 from rt_explorer.tracer.shadows import visibility

@@ -2,12 +2,7 @@
 
 from typing import NamedTuple
 
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Ints,
-    Mask,
-    Vec3,
-)
+from rt_explorer.tracer.lanes import Floats, Ints, Mask, Vec3
 
 # Beyond everything, yet small enough to be squared in a float32.
 FAR = 1e18

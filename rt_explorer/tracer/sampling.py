@@ -5,14 +5,7 @@ picture does not depend on the order of work, the threads or the width of a pack
 """
 
 from rt_explorer.tracer.functions import sin_turns
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Ints,
-    floats,
-    ints,
-    kernel,
-    sqrt,
-)
+from rt_explorer.tracer.lanes import Floats, Ints, floats, ints, kernel, sqrt
 from rt_explorer.tracer.tables import GRID, LOW_DISCREPANCY, Record
 
 

@@ -6,14 +6,7 @@ A box is three slabs. The lanes may hold many rays and one box, or one ray and m
 from typing import NamedTuple
 
 from rt_explorer.tracer.box import overlap, slopes_of
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Vec3,
-    floats,
-    kernel,
-    load_tuple,
-    multiply_add,
-)
+from rt_explorer.tracer.lanes import Floats, Vec3, floats, kernel, load_tuple, multiply_add
 from rt_explorer.tracer.rays import Segment
 from rt_explorer.tracer.sphere import solve_sphere
 from rt_explorer.tracer.tables import Record

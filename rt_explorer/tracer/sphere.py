@@ -1,15 +1,7 @@
 """Rays and spheres. An ellipsoid is the unit sphere, met by a ray in its own space."""
 
 from rt_explorer.tracer.functions import atan2_turns
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Vec3,
-    floats,
-    kernel,
-    minimum,
-    sqrt,
-    where,
-)
+from rt_explorer.tracer.lanes import Floats, Vec3, floats, kernel, minimum, sqrt, where
 from rt_explorer.tracer.rays import FAR, Quadratic
 from rt_explorer.tracer.vector import dot
 

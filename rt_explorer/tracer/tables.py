@@ -4,9 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rt_explorer.tracer.lanes import (
-    WIDTH,
-)
+from rt_explorer.tracer.lanes import WIDTH
 
 Record = Any  # One row of a table.
 Table = Any

@@ -7,16 +7,7 @@ however it rounds, a ray cannot be outside both.
 
 from typing import Any, NamedTuple
 
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Mask,
-    Vec3,
-    any_of,
-    floats,
-    kernel,
-    rarely,
-    where,
-)
+from rt_explorer.tracer.lanes import Floats, Mask, Vec3, any_of, floats, kernel, rarely, where
 from rt_explorer.tracer.plane import hit_plane
 from rt_explorer.tracer.rays import FAR, Segment
 from rt_explorer.tracer.tables import Record
@@ -44,11 +35,8 @@ def shear_along(ray: Segment) -> Shear:
     size = abs(ray.direction)
     along_x = size.x == largest(size)
     along_y = ~along_x & (size.y > size.z)
-    origin, (x, y, z) = (
-        renamed(ray.origin, along_x, along_y),
-        renamed(ray.direction, along_x, along_y),
-    )
-    return Shear(along_x, along_y, origin, x / z, y / z)
+    x, y, z = renamed(ray.direction, along_x, along_y)
+    return Shear(along_x, along_y, renamed(ray.origin, along_x, along_y), x / z, y / z)
 
 
 @kernel

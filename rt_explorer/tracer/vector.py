@@ -2,16 +2,7 @@
 
 from typing import Any
 
-from rt_explorer.tracer.lanes import (
-    Floats,
-    Vec3,
-    floats,
-    kernel,
-    maximum,
-    minimum,
-    sqrt,
-    where,
-)
+from rt_explorer.tracer.lanes import Floats, Vec3, floats, kernel, maximum, minimum, sqrt, where
 
 
 @kernel

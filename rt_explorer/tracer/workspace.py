@@ -4,11 +4,7 @@ import math
 from typing import NamedTuple
 
 from rt_explorer.tracer.beam import Beam
-from rt_explorer.tracer.lanes import (
-    WIDTH,
-    field_count,
-    zeros,
-)
+from rt_explorer.tracer.lanes import WIDTH, field_count, zeros
 from rt_explorer.tracer.slabs import Slabs
 from rt_explorer.tracer.tables import FLAG, FLOAT, INT, ROW, Table, record
 
