@@ -1,9 +1,11 @@
 """HTML from the templates beside this file. Whatever is put into them is escaped."""
 
 import base64
+import io
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image
 
 from rt_explorer.figures import wording
 from rt_explorer.figures.style import RAY_STYLES
@@ -14,6 +16,12 @@ from rt_explorer.writing import write_text
 
 def image_address(content: bytes, kind: str = "png") -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def encoded_address(image: Image.Image, kind: str, **options: Any) -> str:
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return image_address(buffer.getvalue(), kind)
 
 
 def templates_of(package: str) -> Environment:

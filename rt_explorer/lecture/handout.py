@@ -1,6 +1,5 @@
 """Bookmarks as one HTML file that needs no Python, no server and no network."""
 
-import io
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -14,7 +13,7 @@ from PIL import Image
 from rt_explorer.coaching.mistakes import mistake
 from rt_explorer.figures.curve import usual_values
 from rt_explorer.figures.false_color import paint
-from rt_explorer.figures.markup import image_address, templates_of
+from rt_explorer.figures.markup import encoded_address, templates_of
 from rt_explorer.figures.overlay_svg import ray_paths
 from rt_explorer.figures.panel import Panel
 from rt_explorer.figures.panels import PANELS
@@ -127,7 +126,7 @@ def _rays(tree: RayTree, panel: Panel) -> Rays:
     figure = Image.fromarray(panel.draw(tree).sheet.pixels()).convert("RGB")
     return Rays(
         headline(tree),
-        _address(figure.quantize(128, Image.Quantize.FASTOCTREE), "png"),
+        encoded_address(figure.quantize(128, Image.Quantize.FASTOCTREE), "png"),
         (tree.scene.width, tree.scene.height),
         "".join(ray_paths(tree)),
         tree_text(tree),
@@ -165,11 +164,5 @@ def _legend(traced: Scene, name: str) -> str:
 def _picture_address(rgb: Pixels) -> str:
     """Color at full resolution, so that jagged edges and acne stay as they were drawn."""
     if rgb.shape[1] <= SMALL_PICTURE:
-        return _address(Image.fromarray(rgb), "png")
-    return _address(Image.fromarray(rgb), "jpeg", quality=90, subsampling=0)
-
-
-def _address(image: Image.Image, kind: str, **options: Any) -> str:
-    buffer = io.BytesIO()
-    image.save(buffer, kind, **options)
-    return image_address(buffer.getvalue(), kind)
+        return encoded_address(Image.fromarray(rgb), "png")
+    return encoded_address(Image.fromarray(rgb), "jpeg", quality=90, subsampling=0)

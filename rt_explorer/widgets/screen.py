@@ -8,7 +8,6 @@ A browser queues pictures and never drops one. So now and then a number is paint
 canvas, which the browser reports back, and pictures wait while that receipt is late.
 """
 
-import io
 import threading
 import time
 
@@ -17,7 +16,7 @@ from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
 from PIL import Image
 
-from rt_explorer.figures.markup import image_address
+from rt_explorer.figures.markup import encoded_address, image_address
 from rt_explorer.rendering.frame import png_bytes
 from rt_explorer.widgets.model.passes import Pass
 from rt_explorer.widgets.parts import close_all, make, put
@@ -84,5 +83,4 @@ class Screen:
 def _address(picture: Pass) -> str:
     if picture.exact:
         return image_address(png_bytes(picture.rgb))
-    Image.fromarray(picture.rgb).save(file := io.BytesIO(), "JPEG")
-    return image_address(file.getvalue(), "jpeg")
+    return encoded_address(Image.fromarray(picture.rgb), "jpeg")

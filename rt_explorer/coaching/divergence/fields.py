@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from rt_explorer.scene.errors import SceneError, unknown
+from rt_explorer.scene.errors import SceneError, inside, unknown
 from rt_explorer.scene.fields import Triple
 
 # Each field's names, in lower case and without punctuation.
@@ -93,7 +93,7 @@ def printed_ray(cells: Iterable[tuple[str, Any]], line: int) -> PrintedRay:
     for name, value in cells:
         field, part = COLUMNS.get(plain(name), ("", None))
         is_blank = value is None or (isinstance(value, str) and value.strip().lower() in _NOTHING)
-        try:
+        with inside(name):
             if field in ("t", "distance") and (is_blank or str(value).strip().lower() == "miss"):
                 misses[field] = math.inf
             elif not field or is_blank:
@@ -106,8 +106,6 @@ def printed_ray(cells: Iterable[tuple[str, Any]], line: int) -> PrintedRay:
                 found["hit"] = bool(value)
             else:
                 found[field] = _READERS[field](value)
-        except SceneError as error:
-            raise error.inside(name) from None
     for field, given in parts.items():
         if len(given) < 3:
             raise SceneError(f"the {field} has {len(given)} of its three numbers")
