@@ -26,37 +26,40 @@ PARALLEL = 1e-9
 
 
 class Camera(Value):
-    """A pinhole, or a thin lens if `aperture` is above 0, and the film behind it."""
+    """A pinhole camera, or a thin lens camera if `aperture` is above 0."""
 
     derived = ("field_of_view",)
     synonyms = Table({"field_of_view": "focal_length"})
 
     position: Point = ORIGIN
-    """Where the eye is."""
+    """The position of the eye."""
     look_at: Point = Field(
         default_factory=lambda fields: (*fields["position"][:2], fields["position"][2] - 1)
     )
-    """The point in the middle of the picture. Left out, the camera looks along −z."""
+    """The point at the center of the picture. If you leave it out, the camera looks along −z."""
     up: Direction = (0.0, 1.0, 0.0)
-    """Which way is up in the picture."""
+    """The direction that is up in the picture."""
     projection: Literal["perspective", "orthographic", "fisheye", "panorama"] = "perspective"
-    """Orthographic rays are parallel, and see as much around `look_at` as perspective does. A
-    fisheye sees half of all directions, in a circle, and a panorama sees all of them."""
+    """Perspective rays all start at the eye, and orthographic rays are parallel. A fisheye shows
+    half of all directions in a circle, and a panorama shows all directions."""
     focal_length: Annotated[Positive, Slider(0.2, 8, log=True)] = 1.0
-    """Distance from the eye to the image plane, in image widths. 1 sees 53.13° across."""
+    """The distance from the eye to the image plane, in image widths. A focal length of 1 gives a
+    field of view of 53.13°."""
     measured_in: Literal["widths", "heights", "both"] = "widths"
-    """The unit of the focal length: heights, for courses that fix the vertical angle; both, for
-    those that see the same angle across and down, whatever the picture's shape."""
+    """The unit of the focal length. Use `heights` if your course gives the vertical field of view.
+    With `both`, the horizontal and vertical angles are equal for a picture of any shape."""
     pixel_aspect: Annotated[Positive, Slider(0.5, 2, log=True)] = 1.0
-    """How much taller than wide a pixel is on the image plane."""
+    """The height of a pixel on the image plane, divided by its width."""
     aperture: Annotated[NonNegative, Slider(0, 1)] = 0.0
-    """Diameter of the lens. 0 is a pinhole, with everything sharp."""
+    """The diameter of the lens. With 0, the camera is a pinhole and everything is sharp."""
     focus_distance: Annotated[Positive, Slider(0.1, 100, log=True)] | None = None
-    """Distance along the view to the plane that is sharp. Left out, `look_at` is sharp."""
+    """The distance along the view direction to the plane that is in focus. If you leave it out,
+    `look_at` is in focus."""
     exposure: Annotated[NonNegative, Slider(0.05, 20, log=True)] = 1.0
-    """Multiplies each pixel's color before tone mapping."""
+    """Each pixel's color is multiplied by this number before tone mapping."""
     tone_mapping: Literal["off", "exponential", "reinhard"] = "off"
-    """Brings a bright color c below 1, as 1 − exp(−c) or as c / (1 + c)."""
+    """How a bright color c is brought below 1. `exponential` gives 1 − exp(−c), and `reinhard`
+    gives c / (1 + c)."""
 
     @model_validator(mode="after")
     def _has_a_frame(self) -> Self:
@@ -86,7 +89,8 @@ class Camera(Value):
 
     @property
     def field_of_view(self) -> Annotated[float, Slider(5, 150)]:
-        """Degrees seen across the picture, or down it if `measured_in` is heights."""
+        """The horizontal angle of view, in degrees. It is vertical if `measured_in` is
+        `heights`."""
         return math.degrees(2 * math.atan(0.5 / self.focal_length))
 
     def with_field_of_view(self, degrees: float) -> Self:

@@ -37,113 +37,132 @@ class Conventions(Value):
     """One course's rules."""
 
     name: str = ""
-    """What these rules are called. Empty where a scene does not say whose rules it follows."""
+    """The name of these rules. It is empty if the scene does not say which rules it follows."""
 
     handedness: Literal["right", "left"] = "right"
-    """The picture's right is forward × up if right-handed, and up × forward if left-handed."""
+    """The direction to the right in the picture is forward × up with `right`, and up × forward with
+    `left`."""
     camera_axes: Literal["orthonormal", "up-as-given", "unnormalized"] = "orthonormal"
-    """Up-as-given does not straighten `up`, so a tilted view is skewed. Unnormalized leaves the
-    cross products short in the view matrix, so a tilted view is wider."""
+    """With `up-as-given`, `up` is not made perpendicular to the view, so a tilted view is skewed.
+    With `unnormalized`, the cross products in the view matrix are not normalized, so a tilted view
+    is wider."""
     pixel_position: Literal["center", "corner"] = "center"
-    """Where in its pixel an eye ray passes: the middle, or the top left corner."""
+    """Whether an eye ray passes through the center of its pixel or through the top left corner."""
     pixel_offset: Annotated[Pair, Slider(-1, 1)] = (0.0, 0.0)
-    """Moves every eye ray from there, by so many pixels right and down."""
+    """Moves every eye ray by this many pixels to the right and down."""
     view_spans: Literal["edges", "centers"] = "edges"
-    """Whether the field of view reaches the picture's edges or its outermost pixels' centers."""
+    """Whether the field of view ends at the picture's edges or at the centers of its outer
+    pixels."""
     lens_shape: Literal["disc", "square"] = "disc"
-    """The shape of a lens that is `aperture` wide."""
+    """The shape of the lens. Its width is the camera's `aperture`."""
     focus_surface: Literal["plane", "sphere"] = "plane"
-    """Whether the focus distance is measured along the view or along each ray."""
+    """The focus distance is measured along the view direction with `plane`, and along each ray with
+    `sphere`."""
 
     lights: Literal["all", "directional"] = "all"
     """Which lights shine. Some first assignments have only directional ones."""
     falloff: Falloff = (1.0, 0.0, 0.0)
-    """(c, l, q): a light at distance d is divided by c + l·d + q·d². Not directional lights."""
+    """Three numbers (c, l, q). At distance d, a light is divided by c + l·d + q·d². Directional
+    lights have no falloff."""
     clamp_falloff: bool = False
-    """Whether that divisor is at least 1, so that falloff never brightens a light."""
+    """If true, that divisor is at least 1, so falloff never makes a light brighter."""
     spot_fade: Literal["cosine", "angle"] = "cosine"
-    """Whether a spot light's edge is a smooth step in the angle's cosine or in the angle."""
+    """Whether the edge of a spot light fades smoothly with the cosine of the angle, or with the
+    angle itself."""
     shadows: Literal["tinted", "opaque", "off"] = "tinted"
-    """Tinted lets `transmit` of the light through each surface; opaque lets none through."""
+    """With `tinted`, a shadow ray is multiplied by `transmit` at each surface. With `opaque`, every
+    surface blocks it. With `off`, there are no shadows."""
     lamps: Literal["shine", "block"] = "shine"
-    """Whether a light shines through a glowing solid around it, or is blocked as by any other."""
+    """Whether a light inside an emissive solid shines through that solid, or is blocked by it."""
     terminator: Literal["smooth", "faceted"] = "smooth"
-    """Faceted lets the flat triangles of a smooth mesh cast steps of shadow on each other."""
+    """With `faceted`, the flat triangles of a smooth mesh shadow each other, so the edge of the
+    shadow has steps. With `smooth`, it has none."""
     normals: Literal["two-sided", "one-sided"] = "two-sided"
-    """Two-sided turns the normal to face the ray before lighting; one-sided leaves it outward."""
+    """With `two-sided`, the normal is flipped to face the ray before lighting. With `one-sided`, it
+    always points outward."""
     highlight: Literal["phong", "blinn"] = "phong"
     """Phong's highlight is (L·R)^shininess; Blinn's is (N·H)^shininess."""
     highlights_from: Literal["front", "both-sides", "everywhere"] = "front"
-    """Which lights give a highlight: those in front of the surface and not blocked, those on
-    both sides and not blocked, or all, even through a shadow."""
+    """Which lights give a highlight. With `front`, they must be in front of the surface and not
+    blocked. With `both-sides`, they may be behind it. With `everywhere`, they may also be
+    blocked."""
     clamp_diffuse: bool = True
-    """Whether a light with N·L ≤ 0 is skipped. If not, it subtracts light."""
+    """If true, a light with N·L ≤ 0 is skipped. If false, it subtracts light."""
     clamp_specular: bool = True
-    """Whether a negative L·R counts as 0. If not, it keeps its sign when shininess is odd."""
+    """If true, a negative L·R counts as 0. If false, it keeps its sign when shininess is odd."""
 
     reflections: Literal["mixed", "added", "off"] = "mixed"
-    """Mixed scales the surface's own color by 1 − mirror − transmit; added leaves it whole; off
-    ignores `mirror` and `transmit`."""
+    """With `mixed`, the surface's local color is multiplied by 1 − mirror − transmit. With `added`,
+    it is not reduced. With `off`, `mirror` and `transmit` are ignored."""
     depth_limit: Literal["black", "background", "local"] = "black"
-    """What takes the place of a ray past `max_depth`: black, or the background. With local,
-    the last surface keeps its whole own color."""
+    """The color of a ray that would go beyond `max_depth`: black, or the background. With `local`,
+    the last surface keeps its full local color instead."""
     media: Literal["nested", "last-entered", "exit-to-air", "against-air"] = "nested"
-    """Nested fills each point with the solid of highest priority around it. Last-entered takes the
-    solid that the ray entered last, exit-to-air has index 1 after every exit, and against-air has
-    index 1 outside every surface."""
+    """How a ray finds the index of refraction around it. `nested` uses the solid with the highest
+    priority at that point, and `last-entered` the solid that the ray entered last. `exit-to-air`
+    uses 1 after every exit, and `against-air` uses 1 outside every surface."""
     glass_exits: Literal["shaded", "bend-only"] = "shaded"
-    """With bend-only, leaving a solid only bends the ray: it adds no color and no reflection,
-    and does not count as a bounce."""
+    """With `bend-only`, a ray that leaves a solid is only refracted. The exit adds no color and no
+    reflection, and does not count as a bounce."""
     total_internal_reflection: Literal["reflected", "lost"] = "reflected"
-    """What becomes of the transmitted share when no ray can refract."""
+    """Whether the transmitted light is reflected or lost when there is no refracted ray."""
     fresnel: Literal["exact", "schlick", "schlick-arriving"] = "exact"
-    """How a material with `fresnel` finds F: by Fresnel's equations or Schlick's approximation.
-    That takes the larger of the two angles; schlick-arriving always takes the arriving ray's."""
+    """How the reflectance F is computed: by Fresnel's equations, or by Schlick's approximation.
+    `schlick` uses the larger of the two angles, and `schlick-arriving` the angle of incidence."""
     fresnel_reflects: Literal["transmit", "mirror"] = "transmit"
-    """The reflected share is mirror + F · transmit, or else F · mirror."""
+    """The reflected fraction is mirror + F · transmit with `transmit`, and F · mirror with
+    `mirror`."""
     roughness: Literal["facets", "noisy-normal", "fuzz"] = "facets"
-    """Facets adds Gaussian noise to the normal of reflected and refracted rays. Noisy-normal also
-    lights the surface by it. Fuzz adds a random vector of that length to the reflected ray."""
+    """`facets` adds Gaussian noise to the normal for reflected and refracted rays. `noisy-normal`
+    also uses that normal for lighting. `fuzz` adds a random vector of length `roughness` to the
+    reflected ray."""
     diffuse_directions: Literal["cosine", "hemisphere", "in-ball"] = "cosine"
-    """Where a path goes from a matte surface: by Lambert's cosine law, evenly over the hemisphere,
-    or toward N plus a point in the unit ball. Only the first is true to light."""
+    """How a path chooses its direction at a diffuse surface: by Lambert's cosine law, uniformly
+    over the hemisphere, or toward N plus a random point in the unit ball. Only `cosine` is
+    physically correct."""
     diffuse_bounces: Annotated[int, Field(ge=0, le=limits.DEPTH), Slider(0, 16)] = limits.DEPTH
-    """Below 64, a path's bounces off matte surfaces have this limit of their own, and do not count
+    """A separate limit on a path's diffuse bounces. If it is below 64, those bounces do not count
     toward `max_depth`."""
     weightless_rays: Literal["dropped", "traced"] = "dropped"
-    """Traced follows rays that add nothing, and reflects off all glass, as ray counts may ask."""
+    """With `traced`, rays of weight 0 are traced too, and all glass sends a reflected ray. Some
+    published ray counts assume this."""
     weight_cutoff: Annotated[float, Field(ge=0, le=1), Slider(0, 0.2)] = 0.0
-    """A ray is dropped when its share of the pixel is at most this in every channel."""
+    """A ray is not traced if its weight in the pixel is at most this in every channel."""
 
     sphere_roots: Literal["both", "first"] = "both"
-    """With the first root only, a ray that starts inside a sphere does not see it."""
+    """Which roots of the quadratic are tried. With `first`, a ray that starts inside a sphere does
+    not hit it."""
     ties: Literal["first", "last"] = "first"
-    """Which object in the list a ray hits, if two surfaces lie at exactly the same t."""
+    """If two surfaces lie at exactly the same t, the ray hits the first or the last in the list."""
     epsilon: Annotated[NonNegative, Slider(1e-6, 0.5, log=True)] = 0.0
-    """Reflected and refracted rays ignore hits nearer than this, and so slip out at corners."""
+    """Reflected and refracted rays ignore hits that are nearer than this. They can then pass
+    through a surface at a corner."""
     shadow_epsilon: Annotated[NonNegative, Slider(1e-6, 0.5, log=True)] = 0.0
-    """Shadow rays ignore hits nearer than this."""
+    """Shadow rays ignore hits that are nearer than this."""
     normal_offset: Annotated[NonNegative, Slider(1e-6, 0.5, log=True)] = 0.0
     """New rays start at least this far from the surface, along its normal."""
 
     images: Literal["as-given", "nearest", "bilinear", "off"] = "as-given"
-    """One filter for all image textures; or off, which shows the `base` color beneath them."""
+    """`nearest` or `bilinear` sets the filter of every image texture. `off` shows each texture's
+    `base` color instead of its picture."""
     texel_centers: Literal["half", "whole", "whole-if-bilinear"] = "half"
-    """Whether texel i lies at u · width = i + ½ or at i."""
+    """Whether the center of texel i lies at u · width = i + ½ (`half`) or at i (`whole`)."""
     texture_seam: Literal["-z", "+x", "-x"] = "-z"
     """The side of a sphere, cylinder or cone on which u is 0."""
     pattern_point: Literal["on-surface", "off-surface"] = "on-surface"
-    """Off-surface looks a solid pattern up just off the surface, on the side of the ray."""
+    """With `off-surface`, a solid pattern is looked up at a point just off the surface, on the side
+    that the ray comes from."""
 
     clamping: Literal["pixel", "every-ray", "keep-hue"] = "pixel"
-    """What is cut off at 1: each channel of the pixel, or of every ray's color. Keep-hue divides
-    a pixel that is too bright by its largest channel."""
+    """What is clamped to 1: each channel of the pixel, or each channel of every ray's color.
+    `keep-hue` divides a pixel that is too bright by its largest channel."""
     gamma: Gamma = 1.0
-    """Output is raised to 1/gamma; "srgb" is the standard curve."""
+    """Each channel is raised to the power 1/gamma for output. `srgb` uses the standard sRGB
+    curve."""
     rounding: Literal["nearest", "floor"] = "nearest"
-    """How 255 times a color becomes a whole number."""
+    """How a color is rounded to a whole number after it is multiplied by 255."""
     alpha: bool = False
-    """Whether the picture is transparent where eye rays hit nothing."""
+    """If true, the picture is transparent where eye rays hit nothing."""
 
 
 _ADDED: dict[str, Any] = {"reflections": "added", "shadows": "opaque"}

@@ -148,12 +148,12 @@ ObjectList = Annotated[Objects, PlainValidator(_objects)]
 
 
 class Group(Object):
-    """Objects that move together, and share a material unless they have their own."""
+    """Objects that move together. Those with no material of their own use the group's."""
 
     type_name = "group"
 
     objects: ObjectList = Objects()
-    """Its shapes and groups."""
+    """The shapes and groups inside it."""
 
     @property
     def shape_count(self) -> int:
@@ -161,14 +161,14 @@ class Group(Object):
 
 
 class CSG(Group):
-    """One solid made of others, by constructive solid geometry. Each surface keeps the material
-    of the object that it comes from."""
+    """One solid made from others by constructive solid geometry. Each surface keeps the material of
+    the object that it comes from."""
 
     type_name = "csg"
 
     operation: Literal["union", "intersection", "difference"] = "difference"
-    """Union keeps what is in any of its objects, and intersection what is in all of them.
-    Difference cuts the others out of the first."""
+    """A union keeps what is inside any of the objects. An intersection keeps what is inside all of
+    them. A difference cuts the other objects out of the first."""
 
     @model_validator(mode="after")
     def _is_made_of_solids(self) -> Self:

@@ -31,11 +31,11 @@ KEPT_DECIMALS = 9
 
 class Light(Value):
     name: str = ""
-    """What the explorer and the ray tree call it."""
+    """The name that the explorer and the ray tree show for this light."""
     color: SignedColor = WHITE
-    """The light's color. A negative one takes light away."""
+    """The color of the light. A negative color subtracts light."""
     strength: Annotated[NonNegative, Slider(0, 3)] = 1.0
-    """Multiplies the color."""
+    """The light's color is multiplied by this number."""
 
 
 class DirectionalLight(Light):
@@ -45,17 +45,17 @@ class DirectionalLight(Light):
     derived = ("azimuth", "elevation")
 
     toward: Direction = (1.0, 1.0, 1.0)
-    """The way from the scene to the light."""
+    """The direction from the scene to the light."""
 
     @property
     def azimuth(self) -> Annotated[float, Slider(-180, 180)]:
-        """Degrees around the y axis: 0 is +z and 90 is +x."""
+        """The light's angle around the y axis, in degrees: 0 is toward +z, and 90 is toward +x."""
         x, _, z = self.toward
         return math.degrees(math.atan2(x, z))
 
     @property
     def elevation(self) -> Annotated[float, Slider(-90, 90)]:
-        """Degrees above the xz plane."""
+        """The light's angle above the xz plane, in degrees."""
         x, y, z = self.toward
         return math.degrees(math.atan2(y, math.hypot(x, z)))
 
@@ -77,9 +77,10 @@ class DirectionalLight(Light):
 
 class PlacedLight(Light):
     position: Point
-    """Where the light is."""
+    """The position of the light."""
     falloff: Falloff | None = None
-    """(c, l, q) for this light alone. Left out, the conventions' falloff holds."""
+    """Three numbers (c, l, q). At distance d, the light is divided by c + l·d + q·d². If you leave
+    it out, `conventions.falloff` is used."""
 
 
 class PointLight(PlacedLight):
@@ -96,9 +97,9 @@ class SpotLight(PlacedLight):
     look_at: Point = ORIGIN
     """A point on the cone's axis."""
     angle: Annotated[float, Field(gt=0, le=180), Slider(1, 90)] = 30.0
-    """Degrees from the axis to where the light ends."""
+    """The angle from the cone's axis to its edge, in degrees."""
     softness: Annotated[float, Field(ge=0, le=1), Slider(0, 1)] = 0.2
-    """The outer part of that angle over which the light fades."""
+    """The fraction of that angle over which the light fades out. With 0, the edge is sharp."""
 
     @model_validator(mode="after")
     def _has_an_axis(self) -> Self:
@@ -108,31 +109,32 @@ class SpotLight(PlacedLight):
 
 
 class RectangleLight(PlacedLight):
-    """A rectangle around `position` that shines from both sides and casts soft shadows."""
+    """A rectangular area light, centered on `position`. It shines from both sides and casts soft
+    shadows."""
 
     type_name = "rectangle"
 
     across: Point = (1.0, 0.0, 0.0)
-    """One whole edge."""
+    """One edge of the rectangle, as a vector."""
     along: Point = (0.0, 0.0, 1.0)
-    """The other edge."""
+    """The other edge of the rectangle, as a vector."""
     samples: ShadowSamples = 16
-    """Shadow rays sent to it from each hit."""
+    """The number of shadow rays that each hit sends to this light."""
     visible: bool = False
-    """Whether the light itself shows in the picture, and in mirrors and glass."""
+    """If true, you can see the light itself, also in mirrors and through glass."""
 
 
 class SphereLight(PlacedLight):
-    """A glowing ball that casts soft shadows."""
+    """A spherical area light. It casts soft shadows."""
 
     type_name = "sphere"
 
     radius: Annotated[NonNegative, Slider(0, 3)] = 0.5
-    """The ball's radius."""
+    """The radius of the light."""
     samples: ShadowSamples = 16
-    """Shadow rays sent to it from each hit."""
+    """The number of shadow rays that each hit sends to this light."""
     visible: bool = False
-    """Whether the light itself shows in the picture, and in mirrors and glass."""
+    """If true, you can see the light itself, also in mirrors and through glass."""
 
 
 LIGHT_TYPES = DirectionalLight, PointLight, SpotLight, RectangleLight, SphereLight

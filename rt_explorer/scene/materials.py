@@ -19,28 +19,29 @@ Roughness = Annotated[float, Field(ge=0, le=10), Slider(0, 1)]
 
 
 class Bump(Value):
-    """Tilts the normal as if the surface were raised by a texture's brightness."""
+    """A bump map. It tilts the normal as if the surface were raised where a texture is bright."""
 
     texture: AnyTexture
-    """Black stays level and white is raised."""
+    """The height map. The surface stays in place where it is black, and is raised where it is
+    white."""
     height: Annotated[Number, Slider(-0.3, 0.3)] = 0.05
-    """How far white is raised, in world units."""
+    """How far the white parts are raised, in world units."""
 
 
 class Displacement(Bump):
-    """Really raises the surface, by cutting it into triangles and moving their corners."""
+    """A displacement map. It cuts the surface into triangles and moves their vertices."""
 
     detail: Annotated[int, Field(ge=1), Slider(8, 512, log=True)] = 128
-    """Triangle edges across the object's longest side."""
+    """The number of triangle edges along the object's longest side."""
 
 
 class Shader(Value):
-    """A function made with `rt.shader`, by name, and the values of its parameters."""
+    """The name of a function made with `rt.shader`, and the values of its parameters."""
 
     name: str
-    """The function's name."""
+    """The name of the function."""
     parameters: Annotated[Mapping[str, Number], AfterValidator(Table)] = Table()
-    """Values for its keyword parameters."""
+    """The values of the function's keyword parameters."""
 
 
 def _shader(given: Any) -> Any:
@@ -52,41 +53,43 @@ def _shader(given: Any) -> Any:
 
 
 class Material(Value):
-    """Phong's coefficients, and how much is mirrored and let through."""
+    """The coefficients of Phong's model, and how much light a surface reflects and transmits."""
 
     ambient: Paint = BLACK
-    """The color that shows with no light. A path tracer does not use it."""
+    """The color that the surface has even with no light. Path tracing does not use it."""
     diffuse: Paint = (0.8, 0.8, 0.8)
-    """The matte color, scaled by N·L."""
+    """The matte color. It is multiplied by N·L."""
     specular: Paint = BLACK
     """The color of highlights."""
     shininess: Annotated[NonNegative, Slider(1, 1000, log=True)] = 40.0
-    """The highlight's exponent: higher is smaller."""
+    """The exponent of the highlight. A higher value gives a smaller highlight."""
     mirror: Paint = BLACK
-    """The share that comes from the reflected ray."""
+    """The fraction of the color that comes from the reflected ray."""
     transmit: Paint = BLACK
-    """The share that comes from the refracted ray."""
+    """The fraction of the color that comes from the refracted ray."""
     ior: Ior = 1.5
-    """Index of refraction: 1 for air, 1.33 for water, 1.5 for glass."""
+    """The index of refraction: 1 for air, 1.33 for water and 1.5 for glass."""
     fresnel: bool = False
-    """Whether part of the transmitted share is reflected instead, most at grazing angles."""
+    """If true, part of the transmitted light is reflected instead, most of all at grazing
+    angles."""
     roughness: Roughness = 0.0
-    """Blurs what is mirrored and transmitted, by tilting the normal at random for each ray."""
+    """Blurs reflections and refractions, by tilting the normal at random for each ray."""
     absorption: Annotated[Color, Slider(0, 5)] = BLACK
-    """Inside the solid, a ray of length t keeps exp(−absorption · t) of its color."""
+    """Beer's law: after a distance t inside the solid, a ray's color is multiplied by
+    exp(−absorption · t)."""
     priority: Annotated[int, Field(ge=-1000, le=1000), Slider(-3, 3)] = 0
-    """Where clear solids overlap, the highest priority fills the space. Of equals, the smallest
-    solid does."""
+    """Where transparent solids overlap, the one with the highest priority fills the space. If their
+    priorities are equal, the smallest solid fills it."""
     emission: Paint = BLACK
-    """The color that the surface gives off. It lights other things only in a path tracer."""
+    """The color that the surface emits. It lights other objects only in path tracing."""
     casts_shadow: bool = True
-    """If not, shadow rays pass through it as if it were not there."""
+    """If false, shadow rays pass through the surface."""
     bump: Bump | None = None
-    """Relief that changes only the shading."""
+    """A bump map. It changes only the shading."""
     displacement: Displacement | None = None
-    """Relief that changes the silhouette and the shadow too."""
+    """A displacement map. It also changes the silhouette and the shadow."""
     shader: Annotated[Shader, BeforeValidator(_shader)] | None = None
-    """Takes the place of the diffuse and specular terms."""
+    """A Python function that replaces the diffuse and specular terms."""
 
     @property
     def transmits(self) -> bool:

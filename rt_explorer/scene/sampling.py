@@ -10,17 +10,20 @@ from rt_explorer.scene.value import Value
 
 
 class Sampling(Value):
-    """Anti-aliasing. A single sample always passes through the pixel's own position."""
+    """Anti-aliasing and path sampling. With one sample, the eye ray is not moved at random."""
 
     samples: Annotated[int, Field(ge=1, le=limits.SAMPLES), Slider(1, 256, log=True)] = 1
-    """Eye rays for each pixel."""
+    """The number of eye rays for each pixel."""
     pattern: Literal["low-discrepancy", "jittered", "grid"] = "low-discrepancy"
-    """How they are spread over the pixel."""
+    """How the samples are spread over the pixel."""
     seed: Annotated[int, Field(ge=0, lt=2**31), Slider(0, 100)] = 0
-    """The same seed gives the same picture."""
+    """The seed of the random numbers. The same seed gives the same picture."""
     emitters: bool = True
-    """Whether a path aims shadow rays at glowing shapes, or finds them only by luck."""
+    """If true, a path sends shadow rays to emissive shapes (next event estimation). If false, it
+    finds them only when it hits them by chance."""
     mis: bool = True
-    """Multiple importance sampling: whether a path combines aiming and luck, or only aims."""
+    """Multiple importance sampling. If true, a path combines the light from those shadow rays with
+    the light from chance hits. If false, it uses only the shadow rays."""
     russian_roulette: bool = True
-    """Whether faint paths are ended by chance, and the others count for more."""
+    """If true, paths that carry little light are ended at random, and the others get more
+    weight."""

@@ -35,38 +35,38 @@ def _few_enough(lights: tuple[Light, ...]) -> tuple[Light, ...]:
 
 
 class Scene(Value):
-    """A camera, lights and objects. A material given to an object is named and moved into
-    `materials`, so that each of its parameters has one path."""
+    """A camera, lights and objects. If you give an object a material directly, the material gets a
+    name and moves into `materials`, so that each of its parameters has one path."""
 
     title: str = ""
-    """What the scene is called."""
+    """The title of the scene."""
     width: Side = 640
-    """The picture's width in pixels, unless another is asked for."""
+    """The width of the picture, in pixels."""
     height: Side = 480
-    """Its height."""
+    """The height of the picture, in pixels."""
     output: str = ""
-    """The picture's file name, where the command line is given none."""
+    """The file name that `rt-explorer render` uses if you give no `-o`."""
     background: Background = BLACK
     """What a ray sees when it hits nothing: a color, a gradient, a panorama or a cube map."""
     integrator: Integrator = "whitted"
-    """Whitted's tree of rays; or random paths, which also find the light that bounces off matte
-    surfaces, and need many samples."""
+    """The algorithm. `whitted` follows a tree of rays. `path` follows random paths, which also find
+    indirect light, and needs many samples."""
     max_depth: Annotated[int, Field(ge=0, le=limits.DEPTH), Slider(0, 16)] = 5
-    """Bounces allowed after the eye ray."""
+    """The largest number of bounces after the eye ray."""
     accelerator: Accelerator = "bvh"
-    """How the nearest hit is searched for. It changes the time, never the picture."""
+    """The acceleration structure that finds the nearest hit. It changes only the speed."""
     conventions: Annotated[Conventions, BeforeValidator(_conventions)] = Conventions()
-    """The course's rules, or the name of a preset."""
+    """The rules of a course, or the name of a preset."""
     camera: Camera = Camera()
-    """Where the picture is taken from."""
+    """The camera that takes the picture."""
     sampling: Sampling = Sampling()
-    """Anti-aliasing, and how paths are sampled."""
+    """The settings for anti-aliasing and for path tracing."""
     lights: Annotated[tuple[AnyLight, ...], AfterValidator(_few_enough)] = ()
-    """The lights."""
+    """The list of lights."""
     materials: Annotated[Mapping[str, Material], AfterValidator(Table)] = Table()
-    """Materials by name."""
+    """The materials, each under its name."""
     objects: ObjectList = Objects()
-    """Shapes and groups."""
+    """The list of shapes and groups."""
     mistake_parameters: MistakeParameters = MistakeParameters()
 
     @model_validator(mode="after")

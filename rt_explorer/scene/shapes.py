@@ -48,11 +48,12 @@ class Object(Value):
     """A shape or a group."""
 
     name: str = ""
-    """What the explorer and the ray tree call it."""
+    """The name that the explorer and the ray tree show for this object."""
     material: Annotated[Material | str | None, PlainValidator(_material)] = None
-    """A material, or its name in the scene. Left out, the group's is used."""
+    """A material, or the name of one. If you leave it out, the object uses its group's material."""
     transform: Transform = ()
-    """Steps that move it. The last one listed acts first."""
+    """Steps that translate, rotate or scale the object. The last step in the list is applied
+    first."""
 
 
 class Shape(Object):
@@ -74,16 +75,16 @@ def frame_around(axis: Any) -> Array:
 
 
 class Sphere(Shape):
-    """A ball. Scale it unevenly for an ellipsoid."""
+    """A sphere. A scale that differs between the axes turns it into an ellipsoid."""
 
     type_name = "sphere"
 
     center: Point = ORIGIN
-    """Its middle."""
+    """The center of the sphere."""
     radius: Radius = 1.0
-    """Its radius."""
+    """The radius of the sphere."""
     inside_only: bool = False
-    """Whether rays pass through the near side and see only the far one."""
+    """If true, rays pass through the outside and hit only the inside."""
 
     def own_matrix(self) -> Array:
         (x, y, z), r = self.center, self.radius
@@ -96,9 +97,9 @@ class Ellipsoid(Shape):
     type_name = "ellipsoid"
 
     center: Point = ORIGIN
-    """Its middle."""
+    """The center of the shape."""
     radii: Annotated[Extent, Slider(0.05, 5)] = (1.0, 1.0, 1.0)
-    """Its half-widths along x, y and z."""
+    """Half of the shape's width along x, y and z."""
 
     def own_matrix(self) -> Array:
         return affine(np.diag(self.radii), self.center)
@@ -110,34 +111,36 @@ class Superellipsoid(Ellipsoid):
     type_name = "superellipsoid"
 
     north_south: Exponent = 1.0
-    """Its outline from the side: near 0 is square, 1 round, 2 a diamond, more is pinched."""
+    """The outline seen from the side: a square near 0, a circle at 1, a diamond at 2, and a star
+    above 2."""
     east_west: Exponent = 1.0
-    """Its outline from above, likewise."""
+    """The outline seen from above: a square near 0, a circle at 1, a diamond at 2, and a star above
+    2."""
 
 
 class Box(Shape):
-    """A box with its sides along the axes."""
+    """A box whose edges are parallel to the axes."""
 
     type_name = "box"
 
     center: Point = ORIGIN
-    """Its middle."""
+    """The center of the box."""
     size: Annotated[Extent, Slider(0.05, 10)] = (1.0, 1.0, 1.0)
-    """Its whole width along x, y and z."""
+    """The full width of the box along x, y and z."""
 
     def own_matrix(self) -> Array:
         return affine(np.diag(self.size) / 2, self.center)
 
 
 class Plane(Shape):
-    """An endless flat surface. As a solid, it is everything behind its normal."""
+    """An infinite flat surface. As a solid, it fills the side that its normal points away from."""
 
     type_name = "plane"
 
     point: Point = ORIGIN
-    """Any point on it."""
+    """Any point on the plane."""
     normal: Direction = (0.0, 1.0, 0.0)
-    """The way it faces."""
+    """The direction that the plane faces."""
 
     @classmethod
     def from_equation(cls, normal: Triple, offset: float) -> Self:
@@ -153,13 +156,13 @@ class Tube(Shape):
     """A surface around the line from `base` to `top`. Its unit shape runs from y = −1 to 1."""
 
     base: Point = ORIGIN
-    """The middle of one end."""
+    """The center of one end."""
     top: Point = (0.0, 1.0, 0.0)
-    """The middle of the other end."""
+    """The center of the other end."""
     capped: bool = True
-    """Whether discs close the ends."""
+    """If true, a disc closes each end."""
     inside_only: bool = False
-    """Whether rays pass through the outside and see only the inside."""
+    """If true, rays pass through the outside and hit only the inside."""
 
     @property
     def end_radii(self) -> tuple[float, float]:
@@ -185,12 +188,12 @@ class Tube(Shape):
 
 
 class Cylinder(Tube):
-    """A round tube, open or capped."""
+    """A cylinder, with open or closed ends."""
 
     type_name = "cylinder"
 
     radius: Radius = 1.0
-    """Its radius."""
+    """The radius of the cylinder."""
 
     @property
     def end_radii(self) -> tuple[float, float]:
@@ -198,14 +201,14 @@ class Cylinder(Tube):
 
 
 class Cone(Tube):
-    """A cone, whole or cut short, open or capped."""
+    """A cone or a truncated cone, with open or closed ends."""
 
     type_name = "cone"
 
     base_radius: Annotated[NonNegative, Slider(0, 5)] = 1.0
-    """Its radius at the base."""
+    """The radius at the base."""
     top_radius: Annotated[NonNegative, Slider(0, 5)] = 0.0
-    """Its radius at the top."""
+    """The radius at the top. With 0, the cone ends in a point."""
 
     @property
     def end_radii(self) -> tuple[float, float]:
@@ -213,39 +216,40 @@ class Cone(Tube):
 
 
 class Triangle(Shape):
-    """One flat triangle. Its outside is where a, b, c run counterclockwise."""
+    """One flat triangle. Seen from its front, the vertices a, b and c run counterclockwise."""
 
     type_name = "triangle"
 
     a: Point
-    """The corner at (u, v) = (0, 0)."""
+    """The first vertex. Its texture coordinates are (0, 0)."""
     b: Point
-    """The corner at (1, 0)."""
+    """The second vertex. Its texture coordinates are (1, 0)."""
     c: Point
-    """The corner at (0, 1)."""
+    """The third vertex. Its texture coordinates are (0, 1)."""
 
 
 class Mesh(Shape):
-    """Triangles that share corners. `rt.load_mesh` reads one from a file."""
+    """Triangles that share vertices. `rt.load_mesh` reads a mesh from a file."""
 
     type_name = "mesh"
     provenance = ("file", "part", "outside")
 
     vertices: Annotated[Array, rows_of(3, np.float64)]
-    """A row of x, y, z for each corner."""
+    """One row of x, y and z for each vertex."""
     faces: Indices
-    """Three vertex numbers for each triangle, from 0, counterclockwise seen from outside."""
+    """Three vertex indices for each triangle. They count from 0, and run counterclockwise when seen
+    from outside."""
     normals: Annotated[Array, rows_of(3, np.float64)] | None = None
-    """A normal for each vertex. Where one is (0, 0, 0), the triangle's own is used."""
+    """One normal for each vertex. Where it is (0, 0, 0), the triangle's own normal is used."""
     uvs: Annotated[Array, rows_of(2, np.float64)] | None = None
     """Texture coordinates for each vertex."""
     smooth: bool | None = None
-    """True blends normals across triangles, and works them out if there are none; false keeps
-    triangles flat. Left out, a mesh is smooth if it has normals."""
+    """If true, vertex normals are interpolated, and are computed if the mesh has none. If false,
+    each triangle is flat. If you leave it out, a mesh with normals is smooth."""
     file: Path | None = None
-    """The file that the arrays came from, which a saved scene names in their place."""
+    """The file that the mesh was read from. A saved scene refers to it by name."""
     part: str | None = None
-    """Which of that file's materials these triangles have, if the mesh is not the whole file."""
+    """The name of one material in that file, if the mesh holds only that material's triangles."""
     # Whether `file` is outside the folder of the scene file that named it. It is then not embedded.
     outside: bool = False
 

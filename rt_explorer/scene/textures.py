@@ -30,7 +30,7 @@ CUBE_FACES = "right", "left", "up", "down", "front", "back"
 
 class Texture(Value):
     transform: Transform = ()
-    """Steps that move the texture over the object. The last one listed acts first."""
+    """Steps that move the texture over the object. The last step in the list is applied first."""
 
     def brightest(self) -> Triple:
         """The most that each channel can be."""
@@ -41,26 +41,27 @@ class Pattern(Texture):
     """Blends two colors by a formula of position."""
 
     first: Color = WHITE
-    """The color where the formula gives 0."""
+    """The first of the pattern's two colors."""
     second: Color = BLACK
-    """The color where the formula gives 1."""
+    """The second of the pattern's two colors."""
     size: Annotated[Positive, Slider(0.02, 10, log=True)] = 1.0
     """The width of one square, stripe, blob, vein or ring."""
     mapping: Literal["solid", "uv"] = "solid"
-    """Solid carves the object out of the pattern; uv wraps the pattern around it."""
+    """With `solid`, the pattern fills space and is looked up at the hit point. With `uv`, it is
+    wrapped around the object like an image."""
 
     def brightest(self) -> Triple:
         return triple(map(max, self.first, self.second))
 
 
 class Checker(Pattern):
-    """Alternating cubes, or squares."""
+    """A checkerboard of cubes, or of squares with `uv` mapping."""
 
     type_name = "checker"
 
 
 class Stripes(Pattern):
-    """Alternating layers along x."""
+    """Stripes whose color alternates along x."""
 
     type_name = "stripes"
 
@@ -83,7 +84,7 @@ class Noise(Pattern):
     type_name = "noise"
 
     octaves: Octaves = 4
-    """Layers of noise, each twice as fine and half as strong as the last."""
+    """The number of layers of noise. Each is twice as fine and half as strong as the one before."""
 
 
 class Marble(Noise):
@@ -120,28 +121,28 @@ class ImageTexture(Texture):
     provenance = ("file", "holes", "outside")
 
     file: Annotated[Path, AfterValidator(_absolute)] | None = None
-    """The picture's file."""
+    """The picture file."""
     # Whether `file` is an opacity map, which is read as white wherever it is clear.
     holes: bool = False
     pixels: Annotated[Pixels, PlainValidator(checked_pixels)] = Field(
         default_factory=lambda fields: pixels_of(fields["file"], fields["holes"])
     )
-    """The picture itself, read from `file` if left out."""
+    """The picture as an array. If you leave it out, it is read from `file`."""
     filter: Literal["bilinear", "nearest"] = "bilinear"
-    """Bilinear blends the four nearest pixels."""
+    """`bilinear` blends the four nearest texels, and `nearest` takes the nearest one."""
     mapping: Literal["uv", "spherical", "cylindrical", "planar"] = "uv"
-    """Uv follows the shape. The others project the picture onto any shape: from its middle, from
-    its y axis, or along that axis."""
+    """`uv` uses the shape's own texture coordinates. The others project the picture onto any shape:
+    from its center, from its y axis, or along its y axis."""
     repeat: Annotated[Pair, Slider(0.1, 20, log=True)] = (1.0, 1.0)
-    """Copies of the picture along u and along v. A negative number flips it."""
+    """The number of copies of the picture along u and along v. A negative number flips it."""
     offset: Annotated[Pair, Slider(-1, 1)] = (0.0, 0.0)
-    """Added to u and v after they are multiplied by `repeat`."""
+    """These numbers are added to u and v after those are multiplied by `repeat`."""
     tint: Color = WHITE
-    """Multiplies the picture."""
+    """The picture is multiplied by this color."""
     blend: Annotated[float, Field(ge=0, le=1), Slider(0, 1)] = 1.0
-    """The picture's share of the color. The rest is `base`."""
+    """The fraction of the color that comes from the picture. The rest comes from `base`."""
     base: Color = (0.8, 0.8, 0.8)
-    """The color beneath the picture."""
+    """The color that is blended with the picture when `blend` is below 1."""
     # Whether `file` is outside the folder of the scene file that named it. It is then not embedded.
     outside: bool = False
 
@@ -168,9 +169,8 @@ Face = Annotated[ImageTexture, one_of("picture", ImageTexture)]
 
 
 class CubeMap(Texture):
-    """Six pictures around the object's middle, or around the scene. They lie as in OpenGL.
-
-    A picture's own `transform` and `mapping` are not used."""
+    """Six pictures on a cube around the object's center, or around the scene. They are oriented as
+    in OpenGL. Each picture's own `transform` and `mapping` are ignored."""
 
     type_name = "cube-map"
 
