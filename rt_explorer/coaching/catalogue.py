@@ -17,7 +17,7 @@ class Mistake:
     why: str
     """Why it happens."""
     mend: str
-    """How to mend it."""
+    """How to fix it."""
     rare: bool = False
     """Seldom made, so that a common one is named where both draw the same picture."""
     symptom: bool = False

@@ -67,7 +67,10 @@ def _field(name: str, value: Any, where: str) -> Iterator[str]:
         yield from (_line(f"  {part}", own) for part, own in value if part not in PLACEMENT)
     else:
         plain = 0.5 if isinstance(value, Texture) else "none"
-        advice = f'change it, as with --set {where}={plain}, or use a probe such as "probe-6-glass"'
+        advice = (
+            f"change it, as with --set {where}={plain}, or use a probe scene such as "
+            '"probe-6-glass"'
+        )
         raise SceneError(f"cannot be given in plain numbers; {advice}", where)
 
 
@@ -131,7 +134,9 @@ def _shape(scene: Scene, placed: Placed) -> Iterator[str]:
         steps, path = [*scene.get(path).transform, *steps], path.rpartition(".objects.")[0]
     for step in reversed(steps):
         letter, numbers = str(step).split(" ", 1)
-        verb = {"T": "move by", "S": "scale by", "R": "turn (°, axis)", "M": "matrix rows"}[letter]
+        verb = {"T": "move by", "S": "scale by", "R": "rotate (°, axis)", "M": "matrix rows"}[
+            letter
+        ]
         yield _line(f"then {verb}", numbers)
     for row in placed.steps_matrix[:3] if steps else ():
         yield _line("or as a matrix", row)

@@ -39,7 +39,10 @@ def pose(scene: Scene, random: Random, seen: frozenset[str] = frozenset()) -> Qu
         if len(choices) == CHOICES:
             break
     if len(choices) < 2:
-        raise SceneError("Too few mistakes show in this scene for a quiz. Open a fuller one.")
+        raise SceneError(
+            "Too few mistakes are visible in this scene for a quiz. Open a scene with more lights "
+            "and materials."
+        )
     random.shuffle(choices)
     return Quiz(tuple(choices), random.choice(choices))
 

@@ -8,13 +8,15 @@ from rt_explorer.records.rays import Ray
 from rt_explorer.scene.scene import Scene
 
 ENDINGS = {
-    "miss": "it hits nothing, and brings back the background",
-    "light": "it meets a light that can be seen, and brings back that light's color",
-    "matte": "the surface neither mirrors nor transmits",
+    "miss": "it hits nothing, and returns the background color",
+    "light": "it hits a visible light, and returns that light's color",
+    "matte": "the surface is neither a mirror nor transparent",
     "depth": "the depth limit allows no more bounces",
-    "weight": "a further ray would weigh too little in the pixel",
-    "total internal reflection": "total internal reflection, whose light these conventions lose",
-    "roulette": "Russian roulette ends this path, and the paths that it spares count for more",
+    "weight": "another ray would add too little to the pixel",
+    "total internal reflection": (
+        "there is total internal reflection, and these conventions drop that light"
+    ),
+    "roulette": "Russian roulette ends this path, and gives more weight to the paths that survive",
     "absorbed": "the surface passes no light on",
 }
 _SHORT_ENDINGS = {"depth": "depth limit", "weight": "too faint"}
@@ -77,7 +79,7 @@ def step_name(scene: Scene, step: Candidate | Cell) -> str:
 def search_cost(ray: Ray) -> str:
     tests = f"{counted(ray.box_tests, 'cell test')}, {counted(ray.shape_tests, 'shape test')}"
     kept = sum(isinstance(step, Candidate) for step in ray.search)
-    return f"{tests}; {kept:,} kept on record" if kept < ray.shape_tests else tests
+    return f"{tests}; {kept:,} recorded" if kept < ray.shape_tests else tests
 
 
 def ray_name(ray: Ray) -> str:

@@ -47,7 +47,11 @@ TERMS = {
         "Ambient", "the first hit's ambient term", view_values.unlit, _EYE_RAYS, term="ambient"
     ),
     "emission": _term(
-        "Emission", "what the first hit gives off", view_values.unlit, _EYE_RAYS, term="emission"
+        "Emission",
+        "the light that the first hit emits",
+        view_values.unlit,
+        _EYE_RAYS,
+        term="emission",
     ),
     "diffuse": _term(
         "Diffuse", "the first hit's diffuse term", view_values.lit, _EYE_RAYS, term="diffuse"
@@ -57,27 +61,27 @@ TERMS = {
     ),
     "reflected": _term(
         "Reflected",
-        "what the first reflection brings back",
+        "the color from the first reflected ray",
         view_values.branch,
         {},
         kind=REFLECTION,
     ),
     "refracted": _term(
         "Refracted",
-        "what the first refraction brings back",
+        "the color from the first refracted ray",
         view_values.branch,
         {},
         kind=REFRACTION,
     ),
     "background": _term(
-        "Background", "what eye rays see that hit nothing", view_values.background, _EYE_RAYS
+        "Background", "the color of eye rays that hit nothing", view_values.background, _EYE_RAYS
     ),
 }
 # Only paths have much to show in these.
 PATH_TERMS = {
     "scattered": _term(
         "Scattered",
-        "what the first hit's matte color passes on from the sky and from other objects",
+        "light from the sky and other objects, scattered at the first hit",
         view_values.scattered,
         {},
     ),
@@ -125,7 +129,7 @@ KINDS = {
     ),
     "shadow": Kind(
         "Shadow mask",
-        "the part of the first hit's shadow rays that is blocked",
+        "the fraction of the first hit's shadow rays that is blocked",
         Reading(view_values.shadow, 2, np.float32),
         _EYE_RAYS,
     ),

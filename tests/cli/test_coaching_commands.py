@@ -110,7 +110,7 @@ def test_ctrl_c_ends_the_workers_without_waiting_for_their_pictures(run, monkeyp
 def test_check_passes_over_a_variable_that_is_named_like_a_function(run):
     Path("mine.py").write_text("sphere = 0, 0, 1\ndef reflect(d, n): return d - 2 * (d @ n) * n")
     status, out, _ = run("check", "mine.py")
-    assert (status, out.startswith("reflect: agrees")) == (0, True)
+    assert (status, out.startswith("reflect: correct")) == (0, True)
 
 
 def test_a_function_with_other_arguments_does_not_stop_the_next_check(run):

@@ -82,14 +82,14 @@ def test_a_right_function_passes(kind):
     assert result.passed, result
     assert result.tried > 50
     assert not result.notes
-    assert "agrees" in result._repr_html_()
+    assert "correct on all" in result._repr_html_()
 
 
 @pytest.mark.parametrize(("kind", "bug"), [(k, bug) for k in PLANTED for bug in PLANTED[k]])
 def test_a_planted_mistake_is_named_on_an_input_that_can_be_worked_by_hand(kind, bug):
     result = checked(kind, bug)
     assert result.mistake == PLANTED[kind][bug], result
-    assert result.failure.story != "a general position"
+    assert result.failure.story != "a random input"
     assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["passed"] is False
     assert "data:image/png" in result._repr_html_()
 

@@ -128,7 +128,7 @@ def test_the_first_wrong_value_is_named(name, pixel, bugs, field, kind, depth, m
     assert (found.field, found.ray.kind, found.ray.depth) == (field, kind, depth), found
     assert mistake in (None, *found.mistakes), found
     assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["path"][-1] == kind
-    assert "First divergence" in found._repr_html_()
+    assert "The first difference" in found._repr_html_()
 
 
 def test_a_few_fields_are_enough():
@@ -211,7 +211,7 @@ def test_a_miss_may_be_printed_in_many_ways(miss):
         ("t,nx,ny\n4,0,0\n", "line 2: the normal has 2 of its three numbers"),
         ('{"t": 4}\n{"t": }\n', "line 2: not JSON"),
         ("kind,depth\neye,0\n", "nothing to compare"),
-        ("x,y,t\n5,5,4\n", r"no rays are of pixel \(0, 0\)"),
+        ("x,y,t\n5,5,4\n", r"no ray has the x and y of pixel \(0, 0\)"),
         pytest.param("t\n" + "4\n" * 2001, "past the limit of 2,000", id="too many"),
     ],
 )

@@ -65,7 +65,7 @@ def typed_in(text):
         up=view["up"],
         field_of_view=view["degrees across"],
     )
-    letters = {"then move by": "T", "then scale by": "S", "then turn (°, axis)": "R"}
+    letters = {"then move by": "T", "then scale by": "S", "then rotate (°, axis)": "R"}
     lights, materials, objects = [], {}, []
     for title, values in rest:
         if title == "point light":

@@ -79,7 +79,7 @@ def test_mistakes_that_look_alike_come_with_their_mends_and_a_probe_that_separat
     (finding,) = rt.diagnose(scene, plain_tracer.render(scene.replace(max_depth=0))).findings
     assert (finding.id, finding.same_picture) == ("no-reflections", ("depth-too-shallow",))
     assert rt.MISTAKES["depth-too-shallow"].mend in finding.proof
-    assert "draw probe-5-mirrors" in finding.proof
+    assert "render the scene probe-5-mirrors" in finding.proof
 
 
 @pytest.mark.parametrize(

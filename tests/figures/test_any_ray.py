@@ -64,7 +64,7 @@ def test_the_command_traces_a_ray_and_saves_its_section(capsys, tmp_path):
         (rt.Sphere(center=(0, 2, -4)), {"B": -8, "C": 19, "Δ": -12}, "there is no root"),
         (rt.Sphere(center=(0, 0, 4)), {"t₁": -5, "t₂": -3}, "behind the ray"),
         (rt.Ellipsoid(center=(0, 4, -4), radii=(1, 2, 1)), {"Δ": -12}, "there is no root"),
-        (rt.Cylinder(base=(0, 1, -4), top=(0, 2, -4)), {"t₁": 3}, "part of its side"),
+        (rt.Cylinder(base=(0, 1, -4), top=(0, 2, -4)), {"t₁": 3}, "beyond the ends"),
         (rt.Plane(point=(0, 0, 2), normal=(0, 0, 1)), {"t": -2}, "behind the ray"),
         (rt.Plane(point=(0, -1, 0)), {}, "parallel"),
         (rt.Box(center=(0, 0, 3)), {"t in": -3.5, "t out": -2.5}, "behind the ray"),

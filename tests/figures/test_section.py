@@ -40,7 +40,7 @@ def test_a_prisms_least_deviation_is_the_formulas(ior):
 
 
 def test_the_prisms_own_camera_looks_along_the_least_deviation():
-    assert "The ray is turned by 37.2° in all." in texts(rt.section("prism").figure())
+    assert "The ray is bent by 37.2° in total." in texts(rt.section("prism").figure())
 
 
 def test_a_fiber_guides_just_the_rays_within_its_acceptance_angle():

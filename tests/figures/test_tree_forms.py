@@ -106,7 +106,7 @@ def test_comparing_names_the_first_ray_that_differs():
     page = shaded.compare(lit)
     assert "They first differ at eye → sun. First: blocked by lid. Second: lit." in page.text
     assert "First: blocked by lid" in page.html
-    assert "meet the same things" in lit.compare(lit).text
+    assert "hit the same objects" in lit.compare(lit).text
 
 
 def test_a_matte_pixel_is_a_straight_line_against_the_strength_of_its_light():

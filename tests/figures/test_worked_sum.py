@@ -162,9 +162,9 @@ def test_past_the_critical_angle_the_sine_is_above_one():
     ("scene", "words"),
     [
         (rt.Scene(width=101, height=101), "hits nothing"),
-        (ball(), "neither mirrors nor transmits"),
+        (ball(), "neither a mirror nor transparent"),
         (ball(GLASS, max_depth=0), "depth limit"),
-        (ball(GLASS, conventions=rt.Conventions(weight_cutoff=0.9)), "weigh too little"),
+        (ball(GLASS, conventions=rt.Conventions(weight_cutoff=0.9)), "add too little"),
         (
             glass_at(60, inside=True).update(
                 {"materials.glass.mirror": 0, "conventions.total_internal_reflection": "lost"}
@@ -186,14 +186,14 @@ def test_a_shader_takes_the_place_of_the_matte_term_and_the_highlight():
 
     tree = middle(ball(rt.Material(shader=flat_orange)))
     assert results(tree)["shaded"] == pytest.approx((0.5, 0.25, 0))
-    assert "matte" not in results(tree)
+    assert "diffuse term" not in results(tree)
     assert [share.source for share in shares(tree)] == ["sun on ball, shaded"]
 
 
 def test_a_shader_that_is_not_defined_is_worked_out_as_phong():
     with pytest.warns(rt.SceneWarning):
         tree = middle(ball(rt.Material(diffuse=0.5, shader="never_defined")))
-    assert results(tree)["matte"] == pytest.approx([0.5**1.5] * 3)
+    assert results(tree)["diffuse term"] == pytest.approx([0.5**1.5] * 3)
 
 
 def test_a_skipped_boundary_is_explained_and_keeps_a_column_of_its_own():

@@ -67,7 +67,7 @@ class ReflectSubject(Bounce):
         yield Case("straight down onto a floor", (DOWN, UP))
         yield Case("onto a slope", (point(0, 0, -1), point(0, 0.6, 0.8)))
         yield Case("from behind the surface, as inside glass", (RISING, UP))
-        yield Case("grazing the floor", (slanted(91), UP))
+        yield Case("almost parallel to the floor", (slanted(91), UP))
 
     def random_arguments(self, random: np.random.Generator) -> tuple[Any, ...]:
         return random_direction(random), random_direction(random)
@@ -79,24 +79,26 @@ class ReflectSubject(Bounce):
         return [
             Suspect(
                 "reflection-sign",
-                "Your ray points exactly backward. 2(N·L)N − L is for an L that points away from "
-                "the surface; for a direction d that points at it, R = d − 2(N·d)N.",
+                "Your ray points exactly backward. The formula 2(N·L)N − L needs an L that points "
+                "away from the surface. For a direction d that points at the surface, use R = d − "
+                "2(N·d)N.",
                 lambda ours, d, n: -ours,
             ),
             Suspect(
                 "reflection-sign",
-                "You add 2(N·d)N. N·d is negative for a ray that arrives, so R = d − 2(N·d)N.",
+                "You add 2(N·d)N, but it must be subtracted: R = d − 2(N·d)N.",
                 lambda _, d, n: unit(d + 2 * (n @ d) * n),
             ),
             Suspect(
                 "reflection-not-doubled",
-                "Taking (N·d)N away once leaves a ray along the surface. R = d − 2(N·d)N.",
+                "You subtract (N·d)N only once, which gives a ray along the surface. Use R = d − "
+                "2(N·d)N.",
                 lambda _, d, n: unit(along) if (along := d - (n @ d) * n).any() else None,
             ),
             Suspect(
                 "unflipped-normal",
-                "You take N·d to be negative. With its own sign, R = d − 2(N·d)N holds on both "
-                "sides of the surface.",
+                "You assume that N·d is negative. If you keep its sign, R = d − 2(N·d)N works on "
+                "both sides of the surface.",
                 lambda _, d, n: unit(d + 2 * abs(n @ d) * n),
             ),
         ]
@@ -110,13 +112,13 @@ class RefractSubject(Bounce):
     def chosen_cases(self) -> Iterator[Case]:
         yield Case("from air into glass", (FALLING, UP, 1.5))
         yield Case("straight into glass", (DOWN, UP, 1.5))
-        yield Case("into a solid that bends nothing", (FALLING, UP, 1.0))
+        yield Case("into a solid with an index of 1", (FALLING, UP, 1.0))
         yield Case("from glass out into air", (RISING, UP, 1.5))
         yield Case("straight out of glass", (UP, UP, 1.5))
         yield Case("out of glass, past the critical angle", (point(0.8, 0.6, 0), UP, 1.5))
         yield Case("out of glass, just short of the critical angle", (slanted(41), UP, 1.5))
         yield Case("out of glass, just past the critical angle", (slanted(43), UP, 1.5))
-        yield Case("grazing water", (slanted(91), UP, 1.33))
+        yield Case("almost parallel to the surface of water", (slanted(91), UP, 1.33))
 
     def random_arguments(self, random: np.random.Generator) -> tuple[Any, ...]:
         return random_direction(random), random_direction(random), random.integers(11, 20) / 10
@@ -146,18 +148,18 @@ class RefractSubject(Bounce):
             return answer
 
         leaving = (
-            "When d·N > 0 the ray is leaving the solid. Turn the normal around, and use "
-            "η = ior in place of 1 / ior."
+            "When d·N > 0 the ray is leaving the solid. Flip the normal, and use η = ior in place "
+            "of 1 / ior."
         )
         total = (
-            "When 1 − η²(1 − cos²θ) is negative, no ray gets out: the reflection is total. Test "
-            "for that before the square root, and return None."
+            "When 1 − η²(1 − cos²θ) is negative, there is total internal reflection, and no ray "
+            "is refracted. Test for that before the square root, and return None."
         )
         return [
             Suspect(
                 "inverted-ior",
-                "Your ratio is upside down. η is the index that the ray leaves over the one it "
-                "enters: 1 / ior on the way in, and ior on the way out.",
+                "Your ratio is inverted. η is the index that the ray leaves, divided by the index "
+                "that it enters. So it is 1 / ior on the way in, and ior on the way out.",
                 lambda _, d, n, ior: self.answer((d, n, 1 / ior)),
             ),
             Suspect("unflipped-normal", leaving, unflipped),

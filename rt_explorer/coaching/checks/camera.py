@@ -31,7 +31,7 @@ class CameraSubject(Direction):
             ("look_at is far from the eye", eye, 5 * ahead, up),
             ("the eye is not at (0, 0, 0)", point(1, 2, 3), point(1, 2, 2), up),
             ("looking along x", eye, point(1, 0, 0), up),
-            ("looking down, so up is not square to the view", eye, point(0, -0.6, -0.8), up),
+            ("looking down, so up is not perpendicular to the view", eye, point(0, -0.6, -0.8), up),
             ("up is not of length 1", eye, ahead, 2 * up),
         ):
             yield Case(story, (0, 0, 2, 2, *camera, 60.0))
@@ -97,7 +97,7 @@ class CameraSubject(Direction):
             ),
             (
                 "flipped-horizontally",
-                f"Left and right have changed places. Right is {right}, in that order.",
+                f"Left and right are swapped. The right vector is {right}, in that order.",
                 lambda at, *_: at * (-1, 1),
             ),
             (
@@ -108,12 +108,14 @@ class CameraSubject(Direction):
             ),
             (
                 "aspect-ignored",
-                "You give both axes the same reach. Scale one by the picture's proportions.",
+                "You use the same field of view for both axes. Scale one of them by the aspect "
+                "ratio.",
                 lambda at, shape, *_: at / shape,
             ),
             (
                 "fov-not-halved",
-                "The picture's edge is half of fov from its middle: use tan(fov / 2).",
+                "The angle from the middle of the picture to its edge is half of fov. Use tan(fov "
+                "/ 2).",
                 lambda at, shape, side, fov: at * reach(2 * fov) / reach(fov),
             ),
             (
@@ -126,7 +128,8 @@ class CameraSubject(Direction):
             *(Suspect(name, hint, self._moved(move)) for name, hint, move in moves),
             Suspect(
                 "camera-space-ray",
-                "Your ray is still in the camera's space. Turn it by the camera's three axes.",
+                "Your ray is still in camera space. Use the camera's three axes to transform it "
+                "to world space.",
                 in_camera_space,
             ),
         ]

@@ -35,7 +35,7 @@ ORIGIN, AHEAD = point(0, 0, 0), point(0, 0, -1)
 CLEARANCE = 0.05
 BEHIND = "A negative t lies behind the ray's origin. Count only t > 0 as a hit."
 ANY_LENGTH = (
-    " A ray moved into an object's space is not of length 1. If yours always are, check with "
+    " A direction in object space may have any length. If yours always have length 1, check with "
     "unit_directions."
 )
 
@@ -151,18 +151,19 @@ class SphereSubject(Intersection):
             Suspect("hit-behind-ray", BEHIND, choosing(lambda n, far: n if far > 0 else None)),
             Suspect(
                 "far-root-ignored",
-                "From inside a sphere the near root is negative, and the far one is the hit. "
-                "Try it before you report a miss: glass needs it.",
+                "From inside a sphere the near root is negative, and the far one is the hit. Try "
+                "the far root before you report a miss. Rays inside glass need it.",
                 choosing(lambda near, far: near if near > 0 else None),
             ),
             Suspect(
                 "far-root-chosen",
-                "You return the larger root, which is the sphere's back. Take the smallest t > 0.",
+                "You return the larger root, which is on the back of the sphere. Take the "
+                "smallest t > 0.",
                 choosing(lambda near, far: far if far > 0 else None),
             ),
             Suspect(
                 "unnormalized-ray",
-                "Your quadratic takes a = d·d to be 1." + ANY_LENGTH,
+                "Your quadratic assumes that a = d·d is 1." + ANY_LENGTH,
                 with_a_of_one,
             ),
             self._normalizes(),
@@ -247,8 +248,8 @@ class TriangleSubject(Intersection):
             return self.answer((o, d, a, a + 20 * (b - a), a + 20 * (c - a)))
 
         bounds = (
-            "With the hit at a + u (b − a) + v (c − a), it is inside only if u ≥ 0, v ≥ 0 and "
-            "u + v ≤ 1. You miss the last test."
+            "With the hit at a + u (b − a) + v (c − a), it is inside only if u ≥ 0, v ≥ 0 and u + "
+            "v ≤ 1. The last of these tests is missing."
         )
         return [
             Suspect("barycentric-bounds", bounds, other_half),
@@ -256,14 +257,15 @@ class TriangleSubject(Intersection):
             Suspect("hit-behind-ray", BEHIND, behind),
             Suspect(
                 "back-face-culled",
-                "You miss a triangle that is seen from its back, as shadow rays and rays inside "
-                "glass see it. Test the determinant's absolute value, not its sign.",
+                "Your function misses a triangle from behind, but shadow rays and rays inside "
+                "glass hit that side. Test the determinant's absolute value, not its sign.",
                 lambda ours, o, d, a, b, c: ours if np.cross(b - a, c - a) @ d < 0 else None,
             ),
             self._normalizes(),
             Suspect(
                 "parallel-ray",
-                "A ray parallel to the triangle makes the divisor 0. Call that a miss first.",
+                "A ray parallel to the triangle makes the divisor 0. Test for that first, and "
+                "return a miss.",
                 lambda ours, *arguments: ours if len(self.roots(*arguments)) else BROKEN,
             ),
         ]

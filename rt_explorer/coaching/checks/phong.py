@@ -39,13 +39,15 @@ HINTS = {
     "raise it to a power.",
     "highlight-from-behind": "A light behind the surface still gives your highlight. When "
     "N·L ≤ 0, leave out both terms.",
-    "reflection-sign": "Your mirrored direction points backward. With to_light pointing away from "
-    "the surface, it is 2(N·L)N − L.",
+    "reflection-sign": (
+        "Your reflected direction points backward. Since to_light points away from the surface, "
+        "it should be 2(N·L)N − L."
+    ),
     "unnormalized-light": "A dot product is a cosine only between vectors of length 1. Normalize "
     "to_light." + ANY_LENGTH,
     "unnormalized-ray": "A dot product is a cosine only between vectors of length 1. Normalize "
     "to_eye." + ANY_LENGTH,
-    "light-color-ignored": "Both terms are multiplied by the light's color.",
+    "light-color-ignored": "Multiply both the diffuse and the specular term by the light's color.",
 }
 
 
@@ -59,7 +61,7 @@ class PhongSubject(Subject):
         up, left, right = point(0, 1, 0), point(-0.6, 0.8, 0), point(0.6, 0.8, 0)
         low, below = point(0.8, 0.6, 0), point(-0.96, -0.28, 0)
         black, gray, white = point(0, 0, 0), point(0.5, 0.5, 0.5), point(1, 1, 1)
-        yield Case("a matte surface, lit at a slant", (up, left, up, white, gray, black, 2.0))
+        yield Case("a matte surface, lit at an angle", (up, left, up, white, gray, black, 2.0))
         yield Case("the middle of the highlight", (up, left, right, white, black, gray, 2.0))
         yield Case(
             "beside the highlight", (up, left, point(0.96, 0.28, 0), white, black, gray, 2.0)

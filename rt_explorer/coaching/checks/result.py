@@ -59,9 +59,9 @@ class Check:
     @property
     def headline(self) -> str:
         if self.failure is None:
-            return f"{self.kind}: agrees with the tracer on all {self.tried} inputs."
+            return f"{self.kind}: correct on all {self.tried} inputs."
         counts = f"wrong on {self.failed} of {self.tried} inputs"
-        return f"{self.kind}: {counts}. The simplest: {self.failure.story}."
+        return f"{self.kind}: {counts}. The simplest case: {self.failure.story}."
 
     def figure(self, **look: Any) -> "SketchChart":
         """The failing input as a diagram. Options: `size`, `theme`, `scale`."""

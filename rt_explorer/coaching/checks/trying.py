@@ -133,7 +133,7 @@ def _trials(subject: Subject) -> list[Trial]:
     random = np.random.default_rng(0)
     chosen = list(subject.chosen_cases())
     drawn = (subject.random_arguments(random) for _ in range(RANDOM_CASES))
-    cases = chosen + [Case("a general position", each) for each in drawn if subject.is_fair(each)]
+    cases = chosen + [Case("a random input", each) for each in drawn if subject.is_fair(each)]
     trials = []
     for number, case in enumerate(cases):
         ours, *nearby = (subject.answer(case.arguments, nudge) for nudge in (0, NUDGE, -NUDGE))

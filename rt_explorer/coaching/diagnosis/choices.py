@@ -34,10 +34,15 @@ def open_choices(scene: Scene) -> list[Variant]:
             "reflections are added to the surface's own color",
         ),
         (bounces, "depth_limit", "background", "a ray past the depth limit sees the background"),
-        (bounces, "depth_limit", "local", "the last surface keeps its whole own color"),
+        (
+            bounces,
+            "depth_limit",
+            "local",
+            "a surface at the depth limit keeps all of its own color",
+        ),
         (bounces, "clamping", "every-ray", "every ray's color is clamped to 1"),
         (has.clear, "shadows", "opaque", "glass casts a full shadow"),
-        (has.lit, "normals", "one-sided", "normals are not turned to face the ray"),
+        (has.lit, "normals", "one-sided", "normals are not flipped to face the ray"),
         (has.meshes, "terminator", "faceted", "smooth meshes are shadowed by their flat faces"),
         (has.emission, "lamps", "block", "a glowing shape blocks the light inside it"),
         (has.refracts, "media", "exit-to-air", "a ray is in air after every exit"),
@@ -54,7 +59,12 @@ def open_choices(scene: Scene) -> list[Variant]:
         (has.lamp, "falloff", (0, 0, 1), "light fades as 1 / d²"),
         (has.lamp, "falloff", (1, 0, 1), "light fades as 1 / (1 + d²)"),
         (has.lamp, "falloff", (0, 1, 0), "light fades as 1 / d"),
-        (True, "clamping", "keep-hue", "a color that is too bright is scaled down whole"),
+        (
+            True,
+            "clamping",
+            "keep-hue",
+            "a color that is too bright is scaled down in all three channels",
+        ),
         (True, "rounding", "floor", "colors are rounded down"),
         (True, "gamma", 2.2, "gamma 2.2"),
         (True, "gamma", "srgb", "the sRGB curve"),
@@ -97,4 +107,4 @@ def stated(choices: Iterable[Variant]) -> list[Variant]:
 
 def note_on(choices: Iterable[Variant]) -> str:
     listed = "; ".join(each.how for each in choices if each.how)
-    return listed and f"Taken as your choices: {listed}."
+    return listed and f"Courses differ on these rules, so they do not count as mistakes: {listed}."

@@ -32,7 +32,7 @@ def notes_on_omissions(rounds: Rounds, best: Explanation) -> Iterator[str]:
     others = without(best, "shapes-missing")
     missing = omission(rounds.predictions, others) if others != best else None
     if missing and rounds.misses(including(others, missing)) <= rounds.misses(best):
-        yield f"Only one object shows this: {missing.how}. Check that your scene has it."
+        yield (f"Only one object is affected: {missing.how}. Check that your scene has it.")
 
 
 def suspects_of(rounds: Rounds, explanation: Explanation, best: Explanation) -> Suspects:

@@ -31,8 +31,8 @@ from rt_explorer.scene.scene import Scene
 PIXELS_ALLOWED, AT_SIZE = 100, 640 * 480
 USUAL_ALLOWANCE = f"{PIXELS_ALLOWED} at 640 × 480, in proportion"
 SILHOUETTES = (
-    "Its outlines are right, in flat colors. If that is all that your tracer draws so far, have it "
-    'judged up to the stage "silhouettes".'
+    "The outlines are right, but the colors are flat. If your tracer has no lighting yet, set the "
+    'stage to "silhouettes" (--upto silhouettes).'
 )
 
 
@@ -130,11 +130,14 @@ def _notes_on_the_file(read: StudentPicture, scene: Scene) -> Iterator[str]:
     yield from (each.message for each in read.faults)
     if abs(read.width * scene.height / scene.width - read.height) > 1:
         yield (
-            f"It is {read.width} × {read.height}, and was judged at that size; "
-            f"the scene asks for {scene.width} × {scene.height}."
+            f"Your picture is {read.width} × {read.height}, and was compared at that size. The "
+            f"scene asks for {scene.width} × {scene.height}."
         )
     if read.jpeg:
-        yield "JPEG blurs edges, so more is allowed there. A PNG would be judged exactly."
+        yield (
+            "JPEG blurs edges, so larger differences are allowed there. Use PNG for an exact "
+            "comparison."
+        )
 
 
 def _reason_not_to_guess(
@@ -145,6 +148,9 @@ def _reason_not_to_guess(
         return f"It seems to be a picture of another scene: {other_probe}."
     if read.alpha is None and (read.rgb == read.rgb[0, 0]).all():
         color = tuple(read.rgb[0, 0].tolist())
-        return f"Every pixel is {color}. Too many bugs end in one flat color to name one."
+        return (
+            f"Every pixel is {color}. Many different bugs give one flat color, so no mistake is "
+            "named."
+        )
     _, wrong, ours = predictions[()]
     return screenshot_note(predictions.picture, scene, ours, wrong, predictions.threads)

@@ -30,8 +30,8 @@ class Finding:
     def proof(self) -> str:
         found = self.evidence
         words = (
-            f"It accounts for {found.gained:,} wrong pixels. Of the {found.changed:,} that it "
-            f"changes, {found.confirmed:,} have the value that it predicts."
+            f"This explains {found.gained:,} wrong pixels. It would change {found.changed:,} "
+            f"pixels, and {found.confirmed:,} of those match your picture."
         )
         if self.same_picture:
             others = _listed(self.same_picture, self.separating_probe)
@@ -50,10 +50,14 @@ class Suspects:
     def __str__(self) -> str:
         if not self.ids:
             return ""
-        lead = "Many bugs would draw this, so none is named. Here is what to check first."
+        lead = "Many different bugs could draw this picture. Check these first."
         return f"{lead} {_listed(self.ids, self.probe)}"
 
 
 def _listed(ids: tuple[str, ...], probe: str | None) -> str:
     mends = [f"{MISTAKES[name].title} ({name}): {MISTAKES[name].mend}" for name in ids]
-    return " ".join([*mends, f"To tell them apart, draw {probe}."] if probe else mends)
+    return " ".join(
+        [*mends, f"To tell them apart, render the scene {probe} with your tracer."]
+        if probe
+        else mends
+    )

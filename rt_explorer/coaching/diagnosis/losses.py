@@ -36,10 +36,10 @@ def losses(scene: Scene) -> Iterator[Loss]:
         )
     if has.mirrors:
         edit = edits.with_parameters(reflection_gain=0)
-        yield Loss("mirrors", "reflection", "reflected rays brought back black", edit)
+        yield Loss("mirrors", "reflection", "reflected rays returned black", edit)
     if has.refracts:
         edit = edits.both(edits.as_added, edits.scaled(0, "transmit"))
-        yield Loss("glass", "refraction", "refracted rays brought back black", edit)
+        yield Loss("glass", "refraction", "refracted rays returned black", edit)
     if has.mirrors and has.refracts:
         yield Loss("mirrors", "reflection", "no ray bounced", edits.with_max_depth(0))
     for term, present in ("specular", has.shines), ("emission", has.emission):

@@ -34,8 +34,8 @@ ACNE = Variant("shadow-acne", lambda scene: scene, "rays hit the surface that th
 # Our picture beside the student's is only for looking at.
 SHOWN_PATHS = 3_000_000
 BY_BLOCKS = (
-    "This scene's pixels are random, so the mean of each {0} × {0} block was judged, allowing for "
-    "the picture's own noise. More samples make the judgment sharper."
+    "This scene uses random samples, so the average of each {0} × {0} block of pixels was "
+    "compared, allowing for noise. With more samples, smaller errors can be found."
 )
 
 

@@ -29,11 +29,11 @@ class Comparison:
 
 def diagnosis_html(found: Comparison, has_findings: bool) -> str:
     step = -(-max(found.picture.shape) // LONGEST_SIDE)
-    pictures = {"Yours": found.picture, "Ours": found.right_picture}
-    key = "Difference: orange pixels differ"
+    pictures = {"Yours": found.picture, "Reference": found.right_picture}
+    key = "Wrong pixels, in orange"
     if has_findings:
-        pictures["Ours, with these mistakes"] = found.mistaken_picture
-        key = "Difference: blue is explained, orange is not"
+        pictures["Reference with these mistakes"] = found.mistaken_picture
+        key = "Wrong pixels: blue if explained, orange if not"
     pictures[key] = difference(found, step // 2)
     encoded = {
         caption: png_bytes(np.ascontiguousarray(rgb[::step, ::step]))

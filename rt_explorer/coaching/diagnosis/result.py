@@ -15,22 +15,22 @@ from rt_explorer.inspection.tree_builder import inspect
 from rt_explorer.scene.scene import Scene
 
 RUN_THE_TEST = (
-    'To narrow it down, the command "rt-explorer test" runs your program and finds the smallest '
-    "scene that it draws wrongly."
+    'To find the cause, use the command "rt-explorer test". It runs your tracer and finds the '
+    "smallest scene that goes wrong."
 )
 _TERM_WORDS = {
-    "background": "in the background's color",
-    "everything": "everywhere, so perhaps in how colors are written",
-    "shadow": "in whether a light is blocked",
-    "reflection": "in reflections",
-    "refraction": "in what is seen through glass",
-    None: "in the shading, but in no one term of it",
+    "background": "the background color",
+    "everything": "how colors are written to the file",
+    "shadow": "the shadow test",
+    "reflection": "the reflections",
+    "refraction": "the refractions",
+    None: "the shading",
 }
 _RIGHT_SO_FAR = {
-    "shadows": "Outlines seem right.",
-    "shading": "Outlines seem right.",
-    "mirrors": "Outlines, and surfaces that mirror nothing, seem right.",
-    "glass": "Outlines, and surfaces other than glass, seem right.",
+    "shadows": "The outlines seem right.",
+    "shading": "The outlines seem right.",
+    "mirrors": "The outlines seem right, and so do the surfaces that are not mirrors.",
+    "glass": "The outlines seem right, and so do the surfaces that are not glass.",
 }
 
 
@@ -49,12 +49,12 @@ def _described(rest: Rest, count: str) -> Iterator[str]:
     if rest.symptom:
         yield f"The {count} lie on {kind}{where}{more}. They look as if {rest.symptom}."
     else:
-        term = _TERM_WORDS.get(rest.term, f"in the {rest.term} term")
-        yield f"The {count} lie {term}, on {kind}{where}{more}."
+        term = _TERM_WORDS.get(rest.term, f"the {rest.term} term")
+        yield f"The {count} lie on {kind}{where}{more}. The error seems to be in {term}."
         if not 0.1 <= rest.brighter <= 0.9:
-            yield f"They are too {'bright' if rest.brighter > 0.9 else 'dark'}."
+            yield f"The pixels are too {'bright' if rest.brighter > 0.9 else 'dark'}."
     if rest.normals:
-        yield f"Other shapes are lit rightly. Look at the normals of {rest.kind} first."
+        yield f"Other shapes are lit correctly. Look at the normals of {rest.kind} first."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,17 +118,21 @@ class Diagnosis(Comparison):
             )
         if self.other_scene:
             return "another scene"
-        return f"nothing fits; wrong at the {self.stage} stage" if self.stage else "nothing fits"
+        return (
+            f"no known mistake; wrong at the {self.stage} stage"
+            if self.stage
+            else "no known mistake"
+        )
 
     @property
     def verdict(self) -> str:
         differ = "pixel differs" if self.differing_pixels == 1 else "pixels differ"
         levels = counted(self.levels, "level")
-        count = f"{self.differing_pixels:,} {differ} from ours by more than {levels}"
+        count = f"{self.differing_pixels:,} {differ} from the reference by more than {levels}"
         limit = counted(self.max_pixels, "pixel")
         word = "right" if self.matches else "wrong"
-        so_far = f" up to {self.upto}" if self.upto else ""
-        return f"The picture is {word}{so_far}: {count}. The limit is {limit}."
+        so_far = f' up to the stage "{self.upto}"' if self.upto else ""
+        return f"The picture is {word}{so_far}. {count}. Up to {limit} may differ."
 
     @property
     def remainder(self) -> str:
@@ -139,8 +143,8 @@ class Diagnosis(Comparison):
             return ""  # A note says which.
         if rest.other_scene:
             return (
-                "Neither outlines nor colors agree, so it may be of another scene. If it is not, "
-                "look at your camera and your intersection tests."
+                "The outlines and the colors are both wrong, so this may be a picture of another "
+                "scene. If the scene is the same, look at your camera and your intersection tests."
             )
         lead = "" if self.findings or self.suspects.ids else "No known mistake fits."
         right = _RIGHT_SO_FAR.get(rest.stage or "", "") if rest.outlines_kept > 0.85 else ""

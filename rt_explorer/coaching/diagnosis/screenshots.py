@@ -27,11 +27,11 @@ def screenshot_note(
 ) -> str | None:
     """`scene` has its own size, and `ours` has the picture's."""
     if size := _resized_from(picture, scene, ours, wrong, threads):
-        return f"It seems to have been resized from {size[0]} × {size[1]}. {ADVICE}"
+        return f"The picture seems to have been resized from {size[0]} × {size[1]}. {ADVICE}"
     if size := _inside_border(picture.rgb, scene, ours):
         return (
-            f"It seems to be a screenshot: the scene fills {size[0]} × {size[1]} pixels of it, "
-            f"inside a border. {ADVICE}"
+            f"The picture seems to be a screenshot: the scene fills {size[0]} × {size[1]} pixels "
+            f"of it, inside a border. {ADVICE}"
         )
     return None
 

@@ -114,16 +114,19 @@ def _notes(printout: Printout, outcome: Outcome, choices: list[Variant]) -> Iter
     if choices:
         yield note_on(choices)
     if printout.ignored:
-        yield f"Not compared: {', '.join(printout.ignored)}."
+        yield f"These fields were not compared: {', '.join(printout.ignored)}."
     if outcome.first:
         return
     if outcome.unprinted:
         kinds = ", ".join(dict.fromkeys(each.kind for each in outcome.unprinted))
         yield f"You did not print {counted(len(outcome.unprinted), 'ray')} of ours ({kinds})."
     if outcome.lost:
-        yield "The deepest rays were not compared: a small offset could send them anywhere."
+        yield (
+            "The deepest rays were not compared, because a tiny difference in the offset changes "
+            "them completely."
+        )
     if outcome.spare:
         lines = ", ".join(str(each.line) for each in outcome.spare[:5])
         more = "…" * (len(outcome.spare) > 5)
         count = counted(len(outcome.spare), "ray")
-        yield f"Not compared: {count} unlike ours (line {lines}{more})."
+        yield f"You printed {count} that we do not trace (line {lines}{more})."

@@ -81,9 +81,7 @@ def _printout(records: Iterable[Record], pixel: tuple[int, int]) -> Printout:
         else:
             elsewhere += 1
     if not rays:
-        raise SceneError(
-            f"by their x and y, no rays are of pixel {pixel}" if elsewhere else NO_HEADER
-        )
+        raise SceneError(f"no ray has the x and y of pixel {pixel}" if elsewhere else NO_HEADER)
     numbers = [ray.t for ray in rays]
     numbers += [part for ray in rays for name in VECTORS for part in getattr(ray, name) or ()]
     written = [Decimal(repr(n)).normalize().as_tuple() for n in numbers if n and math.isfinite(n)]

@@ -24,11 +24,14 @@ _WHERE_TO_LOOK = {
     "hit": "The ray is right, so look at your intersection tests and your search for the nearest.",
     "point": "The hit is origin + t · direction, in world space.",
     "normal": "Look at how you find the normal, and how you move it to world space.",
-    "ior": "This is the index of the medium that the ray travels in.",
+    "ior": "This should be the index of refraction of the medium that the ray travels in.",
     "entering": "A ray enters when d·N < 0, with N outward.",
     "blocked": "Only a surface between the hit and the light casts a shadow.",
     "local": "The geometry agrees, so look at your lighting.",
-    "color": "The geometry agrees, so look at your lighting and at how you add the children.",
+    "color": (
+        "The geometry agrees, so look at your lighting and at how you add the reflected and "
+        "refracted colors."
+    ),
     "missing": "Either your tracer does not send it, or you do not print it.",
 }
 
@@ -66,12 +69,12 @@ class Divergence:
                 wording.counted(self.values_agreed, "value"),
                 wording.counted(self.rays_agreed, "ray"),
             )
-            return "No divergence: {} on {} agree with ours.".format(*counts)
+            return "Your rays agree with ours. The comparison covered {} on {}.".format(*counts)
         ray = f"the {self.ray.kind} ray at depth {self.ray.depth}"
         if self.field == "missing":
-            return f"First divergence: you have nothing like {ray}."
-        what = "a ray after" if self.field == "extra" else f'"{self.field}" of'
-        return f"First divergence, on line {self.line}: {what} {ray}."
+            return f"The first difference is that {ray} is missing."
+        what = "an extra ray after" if self.field == "extra" else f'"{self.field}" of'
+        return f"The first difference is on line {self.line}: {what} {ray}."
 
     @property
     def rows(self) -> list[tuple[str, str]]:
@@ -96,7 +99,9 @@ class Divergence:
         if self.mistakes:
             named = (MISTAKES[name] for name in self.mistakes)
             fits = [f"Your values fit {each.id}: {each.title}. {each.mend}" for each in named]
-            return fits + ["More fields, or another pixel, may tell these apart."] * (len(fits) > 1)
+            return fits + [
+                "To tell these mistakes apart, print more fields or try another pixel."
+            ] * (len(fits) > 1)
         at_camera = self.ray.kind == "eye" and self.field == "origin"
         topic = self.ray.kind if self.field == "direction" or at_camera else self.field
         return [_WHERE_TO_LOOK.get(str(topic), _WHERE_TO_LOOK["hit"])] * (topic != "extra")

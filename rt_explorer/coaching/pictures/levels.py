@@ -33,7 +33,7 @@ def from_levels(values: Array, maximum: float) -> tuple[Bytes, list[WriterFault]
         )
         faults, maximum = [*faults, WriterFault("not-scaled", message)], 1
     elif has_fractions:
-        message = "The file holds fractions, which most viewers refuse. Write whole numbers."
+        message = "The file holds fractions, which most viewers cannot read. Write whole numbers."
         faults.append(WriterFault("fractions", message))
     if (outside := (values < 0) | (values > maximum)).any():
         message = (

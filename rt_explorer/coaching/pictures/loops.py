@@ -74,11 +74,13 @@ def _roughness(values: Array, layout: Layout, maximum: float) -> float:
 
 def _loop_fault(layout: Layout, width: int, height: int) -> WriterFault:
     hints = [
-        f"The loop over {what} runs once too often: look for {x} <= {size} in place of "
-        f"{x} < {size}, or a count down that starts at {size}."
+        f"The loop over {what} runs one time too many: look for {x} <= {size} in place of {x} < "
+        f"{size}, or a countdown that starts at {size}."
         if found > asked
-        else f"The loop over {what} runs once too few: look for {x} < {size} - 1, a start at 1, "
-        f"or a count down with {x} > 0 in place of {x} >= 0."
+        else (
+            f"The loop over {what} runs one time too few: look for {x} < {size} - 1, a start at "
+            f"1, or a countdown with {x} > 0 in place of {x} >= 0."
+        )
         for what, x, size, found, asked in (
             ("columns", "x", "width", layout.columns, width),
             ("rows", "y", "height", layout.rows, height),

@@ -43,8 +43,8 @@ OTHER_OUTPUT = WriterFault(
 )
 ENCODED = WriterFault(
     "encoding",
-    "The file starts with a byte-order mark, as PowerShell's > writes it, so most viewers refuse "
-    "it. Let your program open the file itself.",
+    "The file starts with a byte-order mark, as PowerShell's > writes it, so most viewers cannot "
+    "read it. Let your program open the file itself.",
 )
 
 
@@ -63,7 +63,7 @@ def read_netpbm(data: bytes) -> StudentPicture | None:
         return _read(header, decode(data)[header.end() :].encode()).with_faults(ENCODED)
     if opening.startswith((b"P3", b"P6")):
         raise SceneError(
-            "its header should be P3 or P6, the width, the height and 255, with blanks between them"
+            "its header should be P3 or P6, the width, the height and 255, with spaces between them"
         )
     return None
 
@@ -126,7 +126,7 @@ def _numbers(text: str) -> tuple[Array, list[WriterFault]]:
     if re.search(r"\d[ \t]+\d+,\d", text) and not re.search(r"\d,\d+,\d", text):
         text = text.replace(",", ".")  # Decimal commas.
     elif re.search(r"\d[,;]", text):
-        message = "The numbers are separated by commas, which most viewers refuse. Use spaces."
+        message = "The numbers are separated by commas, which most viewers cannot read. Use spaces."
         text, faults = re.sub(r"[,;]", " ", text), [WriterFault("commas", message)]
     words = []
     for line in text.splitlines():

@@ -50,13 +50,11 @@ class Smallest:
     def headline(self) -> str:
         shapes = counted(self.scene.objects.shape_count, "shape")
         lights = counted(len(self.scene.lights), "light") if self.scene.lights else "no light"
-        return (
-            f'The smallest scene that shows the fault in "{self.check}" has {shapes} and {lights}.'
-        )
+        return f'The smallest scene that fails the check "{self.check}" has {shapes} and {lights}.'
 
     @property
     def contrasts(self) -> list[str]:
-        return [f"It passes {each}." for each in self.passes]
+        return [f"The scene passes {each}." for each in self.passes]
 
     @property
     def shown_text(self) -> str:
@@ -76,17 +74,18 @@ class Smallest:
             return ""
         x, y = self.tree.x, self.tree.y
         return (
-            f"Pixel ({x}, {y}), counted from the top left, is {tuple(self.picture[y, x].tolist())} "
-            f"and should be {self.tree.rgb}. Print your own numbers for it, and find the first "
-            "that differs from ours."
+            f"Pixel ({x}, {y}), counted from the top left, is "
+            f"{tuple(self.picture[y, x].tolist())} and should be {self.tree.rgb}. The correct "
+            "calculation follows. Print the same values in your tracer, and find the first one "
+            "that differs."
         )
 
     def pictures(self) -> dict[str, Bytes]:
         ours = render(self.scene).rgb
         if self.picture is None or self.wrong is None:
-            return {"Ours": ours}
+            return {"Reference": ours}
         marked = np.where(self.wrong[..., np.newaxis], WRONG_COLOR, ours // 3).astype(np.uint8)
-        return {"Yours": self.picture, "Ours": ours, "The wrong pixels, in orange": marked}
+        return {"Yours": self.picture, "Reference": ours, "Wrong pixels, in orange": marked}
 
     def __repr__(self) -> str:
         return f"<Smallest: {self.headline}>"
@@ -113,9 +112,7 @@ class Report:
             sum(each.result == result for each in self.checks)
             for result in ("pass", "fail", "waiting")
         )
-        rest = (
-            f", and {waiting} {'waits' if waiting == 1 else 'wait'} for a mend" if waiting else ""
-        )
+        rest = f", and {waiting} {'waits' if waiting == 1 else 'wait'} for a fix" if waiting else ""
         failures = f"{failing} {'fails' if failing == 1 else 'fail'}"
         return f"{passing} of {len(self.checks)} checks pass. {failures}{rest}."
 

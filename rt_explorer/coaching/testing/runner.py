@@ -205,11 +205,16 @@ class Program:
             case 0:
                 return ""
             case "timeout":
-                return f"Your program was still running after {self.time_limit:g} s, and was ended."
+                return (
+                    f"Your program was still running after {self.time_limit:g} s, so it was "
+                    "stopped."
+                )
             case "flood":
-                return f"Your program printed over {MOST_PRINTED_BYTES >> 20} MB, and was ended."
+                return (
+                    f"Your program printed over {MOST_PRINTED_BYTES >> 20} MB, so it was stopped."
+                )
             case "idle":
-                return "Your program wrote a picture and then waited, so it was ended."
+                return "Your program wrote a picture but did not exit, so it was stopped."
             case "cancelled":
                 return "The run was cancelled."
         if 0 < ending < WINDOWS_ERRORS:

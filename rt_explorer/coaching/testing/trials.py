@@ -146,5 +146,5 @@ class Trial:
         """What is worth knowing about a trial that passed."""
         if not (self.passed and self.comparison):
             return []
-        ending = [f"{self.outcome.problem} Its picture was judged all the same."]
+        ending = [f"{self.outcome.problem} Its picture was still checked."]
         return [*self.comparison.notes, *ending * bool(self.outcome.problem)]

@@ -81,11 +81,11 @@ def object_space(_: Scene, has: SceneFeatures) -> Iterator[Variant]:
             yield from _scoped(name, has, **numbers)
         if has.sized_balls:
             edit = edits.both(as_unit_balls, edits.with_passage(BOTH, **numbers))
-            how = "where every sphere is the unit one"
+            how = "where every sphere is the unit sphere"
             yield Variant(name, edit, how, reshapes=True, far_fetched=not has.moved)
         if has_steps and "point" not in numbers:
             edit = edits.with_passage(BOTH, **numbers, point="ray")
-            yield Variant(name, edit, "and that t is used on the world's ray")
+            yield Variant(name, edit, "and that t is used on the ray in world space")
 
 
 def intersections(scene: Scene, has: SceneFeatures) -> Iterator[Variant]:
@@ -110,8 +110,8 @@ def intersections(scene: Scene, has: SceneFeatures) -> Iterator[Variant]:
         yield Variant("far-root-chosen", each_shape(edits.far_side_only), reshapes=True)
     bounds = {
         "": (1, 1),
-        "nothing bounds v": (1, ENDLESS),
-        "nothing bounds u or v": (ENDLESS, ENDLESS),
+        "v has no upper limit": (1, ENDLESS),
+        "u and v have no upper limit": (ENDLESS, ENDLESS),
     }
     for how, most in bounds.items() if has.triangles else ():
         if not how or has.triangles <= MOST_ENDLESS:

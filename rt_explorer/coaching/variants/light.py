@@ -19,9 +19,11 @@ MOST_BOUNCES_LOST = 4
 # What an offset is measured along, and the edit that makes it so long.
 OFFSETS: dict[str, Callable[[float], Edit]] = {
     "the normal": lambda t: with_parameters(shadow_lift=t),
-    "the normal, and so do bounces": lambda t: with_conventions(normal_offset=t),
+    "the normal, also for reflected and refracted rays": lambda t: with_conventions(
+        normal_offset=t
+    ),
     "the ray": lambda t: with_parameters(shadow_smallest_t=t),
-    "the ray, and so do bounces": lambda t: with_parameters(
+    "the ray, also for reflected and refracted rays": lambda t: with_parameters(
         shadow_smallest_t=t, bounce_smallest_t=t
     ),
 }
@@ -133,7 +135,7 @@ def mirrors(scene: Scene, has: SceneFeatures) -> Iterator[Variant]:
         if mixes or has.refracts:
             yield Variant("no-reflections", scaled(0, "mirror"), "mirrors are ordinary surfaces")
     if has.mirrors and has.refracts:
-        yield Variant("no-reflections", edits.with_max_depth(0), "nor any refractions")
+        yield Variant("no-reflections", edits.with_max_depth(0), "and no refractions either")
     if has.mirrors or has.refracts:
         if scene.max_depth < limits.DEPTH:
             yield Variant("depth-too-deep", edits.with_max_depth(scene.max_depth + 1))

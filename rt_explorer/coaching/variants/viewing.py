@@ -64,8 +64,10 @@ def camera(scene: Scene, has: SceneFeatures) -> Iterator[Variant]:
         yield Variant("fov-axis", wider(1 / ratio, 1 / ratio))
         yield Variant("fov-axis", wider(ratio, ratio), "the aspect ratio scales both axes")
         yield Variant("aspect-ignored", wider(1, 1 / ratio))
-        yield Variant("aspect-ignored", wider(ratio, 1), "both axes have the other's angle")
-        yield Variant("aspect-ignored", wider(1, ratio**-2), "the ratio is upside down")
+        yield Variant(
+            "aspect-ignored", wider(ratio, 1), "both axes use the angle of the other axis"
+        )
+        yield Variant("aspect-ignored", wider(1, ratio**-2), "the ratio is inverted")
         bent = math.tan(half * ratio) / (math.tan(half) * ratio)
         yield Variant("aspect-scales-angle", wider(1, bent))
     yield Variant("fov-not-halved", with_half_angle(2 * half))

@@ -99,7 +99,7 @@ def verdict(found: list[Pair]) -> str:
     if parting := next((pair for pair in found if pair.differs), None):
         one, other = (side.outcome for side in parting.sides)
         return f"They first differ at {' → '.join(parting.names)}. First: {one}. Second: {other}."
-    return "Their rays meet the same things. Only the angles, distances and colors can differ."
+    return "Their rays hit the same objects. Only the angles, distances and colors can differ."
 
 
 def _difference(first: TreeRecord, second: TreeRecord) -> str:
@@ -108,12 +108,12 @@ def _difference(first: TreeRecord, second: TreeRecord) -> str:
 
 def _rest(found: list[Pair]) -> str:
     more = len(found) - MOST_ROWS
-    return f"Folded: {counted(more, 'deeper pair')} of rays" if more > 0 else ""
+    return f"Not shown: {counted(more, 'deeper pair')} of rays" if more > 0 else ""
 
 
 def comparison_html(first: TreeRecord | None, second: TreeRecord | None) -> str:
     if first is None or second is None:
-        return "<p>Pin two pixels to see where their rays part ways.</p>"
+        return "<p>Pin two pixels to see where their rays differ.</p>"
     found = list(pairs(first, second))
     return fill(
         "comparison",

@@ -7,7 +7,7 @@ from rt_explorer.figures.worked.kernels import source_of
 from rt_explorer.figures.worked.shares import shares
 from rt_explorer.records.rays import TreeRecord
 
-INVITATION = "<p>Click a pixel to see the sum that gives it its color.</p>"
+INVITATION = "<p>Click a pixel to see how its color is calculated.</p>"
 
 
 def worked_html(tree: TreeRecord | None, selected: int | None = None, code: bool = True) -> str:

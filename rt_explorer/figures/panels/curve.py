@@ -39,7 +39,7 @@ class CurvePanel(Chart):
         room = self._heading(f"{tree.source} against {curve.path}")
         room = self._legend(CHANNEL_STYLES, room)
         if np.isnan(curve.colors).any():
-            room = self._footnote("Gaps are values that this scene cannot take.", room)
+            room = self._footnote("Gaps are values that are not valid in this scene.", room)
         plot = Box(room.left + 30, room.top + 6, room.right - 12, room.bottom - LINE_HEIGHT - 4)
 
         now = tree.scene.get(curve.path)

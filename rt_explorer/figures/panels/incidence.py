@@ -82,7 +82,7 @@ class IncidencePanel(Diagram):
         lights = _lights(focus)
         if lights:
             room = self._footnote(
-                "Each L is swung about N into this plane, at its true angle.", room
+                "Each L is rotated about N into this plane, at its true angle.", room
             )
         stage = room._replace(right=room.right - min(132, room.width / 3))
         dial = self._stage(ray, hit, stage, both_sides=any(each.n_dot_l < 0 for each, _ in lights))

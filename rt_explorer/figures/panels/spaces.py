@@ -26,7 +26,7 @@ AZIMUTH, ELEVATION = 62, 20
 
 class SpacesPanel(Diagram):
     title = "World and object space"
-    invitation = "Click a stretched or turned shape to see the ray in the shape's own space."
+    invitation = "Click a stretched or rotated shape to see the ray in object space."
 
     def _draw(self, focus: Focus) -> None:
         ray = focus.arriving

@@ -45,7 +45,7 @@ def annotate(sheet: Sheet, view: OrthographicView, section: SectionRecord, ray: 
             facts.append(_snell(each.hit.snell))
     if len(crossing) == 2 and (out := crossing[1].child("refraction")):
         turn = math.degrees(_angle(ray.direction, out.direction))
-        facts[0] = f"The ray is turned by {degrees(turn)} in all."
+        facts[0] = f"The ray is bent by {degrees(turn)} in total."
     board.write()
     return facts
 

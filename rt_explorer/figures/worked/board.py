@@ -19,7 +19,7 @@ from rt_explorer.scene.fields import Triple, triple
 from rt_explorer.scene.mistake_parameters import MistakeParameters
 from rt_explorer.scene.scene import Scene
 
-MISTAKEN = "A mistake is switched on. Where a result departs from its formula, that is the mistake."
+MISTAKEN = "A mistake is switched on. It shows where a result does not match its formula."
 THIN_SHEET = "This surface encloses nothing. Like a window pane, it lets the ray go straight on."
 ROUGH = "That surface is rough, so its normal was tilted at random for this ray."
 
@@ -38,7 +38,9 @@ def _topics(focus: Focus) -> Iterator[Topic]:
 
     share = list(_share(tree, ray))
     if ray.lighting and (lit := focus.arriving.hit):
-        yield Topic("In its way", list(geometry.crossings(scene, ray)), kernels.IN_THE_WAY)
+        yield Topic(
+            "What the shadow ray hits", list(geometry.crossings(scene, ray)), kernels.IN_THE_WAY
+        )
         lines = lighting.one_sample(scene, focus.arriving, lit, (ray.lighting, ray))
         yield lighting.topic(scene, ray.lighting.light, [*lines, *share])
     elif (hit := ray.hit) and ray.t is not None:
@@ -114,7 +116,7 @@ def output(tree: TreeRecord) -> Lines:
         name, value = step.name, triple(step.value)
     yield Step("written", tree.rgb, formula.format(name), formula.format(vector(value)))
     if samples > 1 and tree.image_point:
-        yield f"This is sample {tree.sample} alone. The picture has the mean of {samples} sums."
+        yield f"This is sample {tree.sample} alone. The pixel is the average of {samples} samples."
 
 
 def board(tree: TreeRecord, selected: int | None = None) -> list[Topic]:

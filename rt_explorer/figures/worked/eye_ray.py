@@ -12,7 +12,9 @@ from rt_explorer.scene.fields import unit
 from rt_explorer.scene.scene import Scene
 
 AXES_NOTES = {
-    "up-as-given": "These conventions use up as it is given, even if it is not square to forward.",
+    "up-as-given": (
+        "These conventions use up as it is given, even if it is not perpendicular to forward."
+    ),
     "unnormalized": "These conventions do not normalize right and up, which widens a tilted view.",
 }
 
@@ -54,7 +56,7 @@ def eye_ray(tree: TreeRecord) -> Lines:
         yield Step("o", ray.origin, note="a point on the lens")
         way = _through_lens(scene, start, way, vector(ray.origin))
     elif camera.projection == "orthographic":
-        yield Step("o", ray.origin, *start, note="the distance is that from the eye to look_at")
+        yield Step("o", ray.origin, *start, note="the distance from the eye to look_at")
     else:
         yield Step("o", ray.origin, note="the eye")
     yield Step("d", ray.direction, f"normalize({way.formula})", f"normalize({way.numbers})")

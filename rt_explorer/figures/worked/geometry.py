@@ -178,7 +178,7 @@ def intersection(scene: Scene, ray: Ray, hit: Hit, t: float) -> Lines:
     elif isinstance(shape, shapes.Tube):
         yield Step("t", t, note="where o′ + t d′ meets a cap, at y = ±1")
     else:
-        yield Step("t", t, note="found by search: this surface has no formula for it")
+        yield Step("t", t, note="found numerically, because this surface has no formula for t")
     yield _point(ray, t, hit.point)
 
 
@@ -210,10 +210,10 @@ def normal(scene: Scene, ray: Ray, hit: Hit) -> Lines:
     if not np.allclose(hit.normal, hit.geometric_normal, rtol=0, atol=1e-5):
         bumped = scene.materials[hit.material].bump
         yield Step(
-            "N", hit.normal, note="tilted by bumps" if bumped else "blended from the corners"
+            "N", hit.normal, note="tilted by bumps" if bumped else "interpolated from the corners"
         )
     if np.dot(hit.facing_normal, hit.normal) < 0:
-        yield Step("N", hit.facing_normal, "−N", note="turned to face the ray")
+        yield Step("N", hit.facing_normal, "−N", note="flipped to face the ray")
     n = vector(hit.facing_normal)
     yield Step("R", hit.mirrored, "d − 2 (N·d) N", f"{d} − 2 × ({n}·{d}) × {n}")
 

@@ -158,7 +158,7 @@ def one_sample(scene: Scene, ray: Ray, hit: Hit, sample: Sample) -> Lines:
         yield "The light is behind the surface, so it can add only a highlight."
     else:
         numbers = product(lighting.visible, lighting.arriving, hit.diffuse, lighting.n_dot_l)
-        yield color("matte", lighting.diffuse, "visible × light × diffuse × N·L", numbers)
+        yield color("diffuse term", lighting.diffuse, "visible × light × diffuse × N·L", numbers)
     if lighting.light >= 0:
         yield from _highlight(scene, ray, hit, lighting)
 

@@ -10,8 +10,8 @@ from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.shapes import Box, Tube
 
 BEHIND = "That is behind the ray's origin, so the ray misses it."
-SKIPPED = "The ray's line meets it, but the scene's rules or a mistake skip that hit."
-NOT_ON_THE_SOLID = "The ray meets this part of a CSG, but not on the surface of the whole solid."
+SKIPPED = "The ray's line hits it, but the conventions or a mistake skip that hit."
+NOT_ON_THE_SOLID = "The ray hits this part of a CSG, but not on the surface of the whole solid."
 
 
 def topic(scene: Scene, ray: Ray, miss: Miss) -> Topic:
@@ -27,7 +27,7 @@ def _test(ray: Ray, miss: Miss, placed: Placed) -> Lines:
         if quadratic.discriminant < 0:
             yield "Δ is below 0, so there is no root, and the ray misses it."
         elif isinstance(placed.shape, Tube) and max(quadratic.roots) > 0:
-            yield "No root ahead of the ray lies on the part of its side that can be hit."
+            yield "Each root is either behind the ray's origin or beyond the ends of the shape."
         else:
             yield "Both roots are behind the ray's origin." if quadratic.roots[1] <= 0 else skipped
     elif miss.span:

@@ -39,7 +39,7 @@ def refraction(ray: Ray, hit: Hit, snell: Snell) -> Lines:
 
 
 def skipped(ray: Ray, hit: Hit) -> Lines:
-    yield f"This surface is no boundary, because {hit.skipped}."
+    yield f"This surface is not a boundary, because {hit.skipped}."
     yield "It adds no color, and the ray goes straight on at the same depth."
     onward = ray.child("refraction")
     brought = onward.color if onward else (0.0, 0.0, 0.0)
@@ -89,7 +89,7 @@ def _shares(scene: Scene, hit: Hit) -> Lines:
             numbers, note = f"{mirror} + {transmit}", "all that would be transmitted is reflected"
             yield color("k reflected", hit.reflected_share, "mirror + transmit", numbers, note)
         else:
-            note = "these conventions lose the transmitted share"
+            note = "these conventions drop the transmitted light"
             yield color("k reflected", hit.reflected_share, "mirror", note=note)
     elif snell and snell.fresnel:
         yield _reflectance(scene, hit, snell, snell.angle_after or 0)
@@ -122,7 +122,7 @@ def mix(scene: Scene, ray: Ray, hit: Hit) -> Lines:
         yield from _shares(scene, hit)
         names, numbers = ["k local × phong"], [product(hit.local_share, hit.phong)]
     elif scene.conventions.depth_limit == "local" and "depth" in hit.unspawned.values():
-        yield "At the depth limit, these conventions give a surface its whole own color."
+        yield "At the depth limit, these conventions let a surface keep all of its own color."
     bounces: dict[RayKind, tuple[str, tuple[float, ...]]] = {
         "reflection": ("reflected", hit.reflected_share),
         "refraction": ("refracted", hit.refracted_share),

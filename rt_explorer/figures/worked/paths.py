@@ -23,7 +23,7 @@ def choice(hit: Hit, child: Ray) -> Lines:
     yield Step("chance", child.chance, note=f"that this hit sends a {child.kind} ray")
     formula, numbers = "share / chance", f"{term(share.value)} / {term(child.chance)}"
     if child.survival < 1:
-        yield Step("survival", child.survival, note="the chance that Russian roulette spares it")
+        yield Step("survival", child.survival, note="the chance that it survives Russian roulette")
         formula, numbers = f"{formula} / survival", f"{numbers} / {term(child.survival)}"
     yield color("factor", child.factor, formula, numbers)
 

@@ -32,7 +32,7 @@ def _sources(scene: Scene, ray: Ray) -> Iterator[tuple[str, Triple]]:
     surface = object_name(scene, hit.object)
     yield f"ambient of {surface}", hit.ambient
     yield f"emission of {surface}", hit.emission
-    first = "shaded" if shader_at(scene, hit) else "matte"
+    first = "shaded" if shader_at(scene, hit) else "diffuse"
     for index, samples in samples_by_light(ray).items():
         source = f"{light_name(scene, index)} on {surface}"
         yield f"{source}, {first}", summed(each.diffuse for each, _ in samples)

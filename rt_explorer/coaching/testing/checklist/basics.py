@@ -27,7 +27,7 @@ SMALL_FOLDER = 0.1
 # A pixel whose center is inside an outline is at least half covered, less some noise.
 AVERAGED_LEVELS = 170
 FLIPS = {
-    "Your picture is upside down. Its first row is the top one.": (0,),
+    "Your picture is upside down. Write the top row first.": (0,),
     "Your picture is mirrored from left to right.": (1,),
     "Your picture is both upside down and mirrored from left to right.": (0, 1),
 }
@@ -174,7 +174,7 @@ def _pixel_centers(name: str, setup: Setup) -> Step:
         return checked(name, trial, OUTPUT), exact
     blurred = replace(exact, tolerance=replace(exact.tolerance, levels=AVERAGED_LEVELS))
     if blurred.judge(trial.file, trial.outcome).passed:
-        note = "Your tracer smooths its edges, so they were judged less strictly."
+        note = "Your tracer smooths its edges, so they were compared less strictly."
         return Check(name, "pass", stage=OUTPUT, notes=(note,)), _reaching(setup, AVERAGED)
     place = "center, at (x + ½, y + ½)"
     if trial.file.scene.conventions.pixel_position == "corner":

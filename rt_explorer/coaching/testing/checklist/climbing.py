@@ -78,7 +78,9 @@ def climb(
                 progress(1 - len(left) / len(rungs))
     ordered = [checks[rung.name] for rung in rungs if rung.name in checks]
     left_out = (name for name in setup.course.optional if name in unbuilt)
-    return ordered, [f'Your tracer leaves out "{it}", which your course allows.' for it in left_out]
+    return ordered, [
+        f'Your tracer does not have "{it}". That is optional in your course.' for it in left_out
+    ]
 
 
 @contextmanager

@@ -35,7 +35,12 @@ def check_homework(
     if trial.passed and (setup.corrections or setup.tolerance.reach > 1):
         plain = replace(setup, corrections=(), tolerance=replace(setup.tolerance, reach=EXACT))
         if not plain.judge(trial.file, trial.outcome).passed:
-            return Check(name, "fail", "It is right but for the faults in the output.", HOMEWORK)
+            return Check(
+                name,
+                "fail",
+                "The picture is right, apart from the failures listed under Output.",
+                HOMEWORK,
+            )
     return check
 
 

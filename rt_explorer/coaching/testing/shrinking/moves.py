@@ -99,14 +99,14 @@ def simplifications(scene: Scene) -> Iterator[Move]:
         yield Move("", _setting({"materials": one}), rewrites=True)
     yield Move("with gray materials", each_material(_gray), rewrites=True)
     yield Move("with white lights", each_light(Light, _white), rewrites=True)
-    yield Move("with each shape under transforms of its own", each_shape(with_steps))
+    yield Move("when each shape has its own transforms", each_shape(with_steps))
     for placed in scene.placed:
         for index, step in enumerate(steps := placed.shape.transform):
             name = f"without a {STEP_NAMES.get(step.type_name, 'matrix')}"
             fewer = steps[:index] + steps[index + 1 :]
             yield Move(name, _setting({f"{placed.path}.transform": fewer}), rewrites=True)
     yield Move("with a triangle in place of the mesh", each_shape(_loose), rewrites=True)
-    yield Move("with the transforms worked into the coordinates", each_shape(_folded), True)
+    yield Move("with the transforms already applied to the coordinates", each_shape(_folded), True)
     for digits in 0, 1, 2, 4:
         for field in "objects", "lights", "materials":
             yield Move("", _rounding(field, digits), rewrites=True)
@@ -120,7 +120,9 @@ def contrasts(scene: Scene) -> Iterator[Move]:
     yield Move("when the light's direction has length 1", normalized)
     camera = scene.camera
     square = camera.replace(up=triple(camera.axes()[1]))
-    yield Move("with an up vector of length 1, square to the view", _setting({"camera": square}))
+    yield Move(
+        "with an up vector of length 1, perpendicular to the view", _setting({"camera": square})
+    )
     near = camera.replace(look_at=triple(camera.position + camera.forward))
     yield Move("with the look-at point 1 away from the eye", _setting({"camera": near}))
 
