@@ -56,7 +56,7 @@ def _line(name: str, value: Any) -> str:
         text = str(value).lower()
     else:
         text = " ".join(f"{round(part, 9) + 0:.7g}" for part in np.ravel(value).tolist())
-    return f"  {name.replace('_', ' '):<19} {text}"
+    return f"  {name.replace('_', ' '):<23} {text}"
 
 
 def _field(name: str, value: Any, where: str) -> Iterator[str]:

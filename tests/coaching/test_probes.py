@@ -51,8 +51,8 @@ def typed_in(text):
         values = {}
         for line in lines:
             if not line.startswith("  it does"):
-                numbers = [float(word) for word in line[22:].split()]
-                values.setdefault(line[:22].strip(), []).append(
+                numbers = [float(word) for word in line[26:].split()]
+                values.setdefault(line[:26].strip(), []).append(
                     numbers if numbers[1:] else numbers[0]
                 )
         blocks.append(
