@@ -41,6 +41,24 @@ def symlinks(tmp_path_factory):
         pytest.skip("this user may not make symbolic links")
 
 
+@pytest.fixture
+def busy_files(monkeypatch):
+    """As on Windows while a virus scanner reads new files: each refuses to be renamed, once."""
+    refused = set()
+
+    def refusing(rename):
+        def attempt(source, target):
+            if source not in refused:
+                refused.add(source)
+                raise PermissionError(13, "Access is denied")
+            return rename(source, target)
+
+        return attempt
+
+    for name in "rename", "replace":
+        monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

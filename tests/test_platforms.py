@@ -1,6 +1,7 @@
 """What Windows, older Macs and shared servers do differently, as far as any system can show it."""
 
 import io
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,11 +38,21 @@ def test_wildcards_stand_for_files_and_brackets_for_themselves(tmp_path):
     assert expanded("title=Why?") == ["title=Why?"]
 
 
-def test_a_save_waits_for_a_reader_to_close_the_file(tmp_path, monkeypatch):
-    attempts = iter([refuse, refuse, Path.replace])
-    monkeypatch.setattr(Path, "replace", lambda *paths: next(attempts)(*paths))
+def test_a_save_waits_for_a_reader_to_close_the_file(tmp_path, busy_files):
     rt.save(SCENE, tmp_path / "a.toml")
     assert rt.load(tmp_path / "a.toml") == SCENE
+
+
+def test_a_new_assignment_and_an_edited_table_wait_too(tmp_path, busy_files):
+    rt.save(SCENE, file := tmp_path / "a.toml")
+    with pytest.raises(SystemExit, match="0"):
+        main(["assignment", str(file), "-o", str(tmp_path / "homework")])
+    shutil.copytree(tmp_path / "homework/references", tmp_path / "class/student_a")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/grades.csv").write_bytes(b"edited")
+    with pytest.warns(rt.SceneWarning, match="kept as"):
+        rt.grade(tmp_path / "homework", tmp_path / "class", tmp_path / "out")
+    assert (tmp_path / "out/grades-edited.csv").read_bytes() == b"edited"
 
 
 def test_a_file_that_stays_open_is_named_and_kept(tmp_path, monkeypatch):

@@ -42,6 +42,7 @@ def test_work_is_written_unasked_and_is_offered_only_once_its_explorer_is_gone(
     assert not (later.lasting or entries(tmp_path))
 
 
+@pytest.mark.usefixtures("busy_files")
 def test_a_cell_that_now_makes_another_scene_shows_that_and_offers_the_old_work(start, scene):
     first = start(scene, "one kernel")
     first.edit({"max_depth": 1})

@@ -26,7 +26,7 @@ from rt_explorer.progress import progress_bar
 from rt_explorer.rendering.render import render
 from rt_explorer.scene.errors import SceneError, collecting_warnings, inside, unknown
 from rt_explorer.scene.scene import Scene
-from rt_explorer.writing import write_text
+from rt_explorer.writing import move, write_text
 
 
 def write_assignment(
@@ -83,7 +83,7 @@ def write_assignment(
         write_setups(draft, manifest, build, command)
         if folder.exists():
             folder.rmdir()
-        draft.rename(folder)
+        move(draft, folder)
 
 
 def _own_format(scene: Scene, file: Path) -> str:

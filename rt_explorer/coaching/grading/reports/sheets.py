@@ -9,7 +9,7 @@ from rt_explorer.coaching.grading.tables import table_bytes
 from rt_explorer.coaching.grading.verdicts.ledger import LEDGER
 from rt_explorer.files import free_name
 from rt_explorer.scene.errors import warn
-from rt_explorer.writing import buffered
+from rt_explorer.writing import buffered, move
 
 GRADES = "grades.csv"
 COUNTS = "differing_pixels", "unexplained_pixels", "stage", "max_pixels"
@@ -31,7 +31,8 @@ def as_written(path: Path) -> Path:
 def write_keeping_edits(path: Path, content: bytes) -> None:
     last = as_written(path)
     if path.is_file() and path.read_bytes() not in (content, last.is_file() and last.read_bytes()):
-        kept = path.rename(free_name(path.with_stem(f"{path.stem}-edited")))
+        kept = free_name(path.with_stem(f"{path.stem}-edited"))
+        move(path, kept)
         warn(f"{path} is not as the last run left it, and is kept as {kept.name}")
     for target in path, last:
         with buffered(target) as file:

@@ -30,7 +30,7 @@ from rt_explorer.widgets.model.files.document import Content, Document, Snapshot
 from rt_explorer.widgets.model.files.saving import Saving
 from rt_explorer.widgets.model.messages import Notice
 from rt_explorer.widgets.model.store import Store
-from rt_explorer.writing import replacing
+from rt_explorer.writing import move, replacing
 
 # In seconds: an entry is written once the work rests, and during a long drag too.
 REST, LONGEST_WAIT = 0.3, 1.2
@@ -120,7 +120,7 @@ class Journal:
                 self._document.restore(snapshot)
                 self._seen = self._present()
             else:  # The cell opens something else now, so this is set aside.
-                entry.rename(entry.with_name(entry.name.replace(self._slot, uuid.uuid4().hex, 1)))
+                move(entry, entry.with_name(entry.name.replace(self._slot, uuid.uuid4().hex, 1)))
 
     def _offer(self) -> None:
         wanted = {self._origin, _digest(self._file)} if self._file else {self._origin}
@@ -146,7 +146,7 @@ class Journal:
         # It becomes this explorer's own entry, so that the work is on disk at every moment.
         _, _, *rest = entry.name.split(".")
         with suppress(FileNotFoundError):
-            entry.replace(entry.with_name(".".join([self._slot, self._origin, *rest])))
+            move(entry, entry.with_name(".".join([self._slot, self._origin, *rest])))
         self._store.keep_notice("recovery", None)
 
     def _discard(self, entry: Path) -> None:
