@@ -1,4 +1,4 @@
-"""Chromium, and JupyterLab both as the launcher starts it and as it comes."""
+"""A browser, and JupyterLab both as the launcher starts it and as it comes."""
 
 import uuid
 
@@ -7,12 +7,14 @@ from playwright.sync_api import expect, sync_playwright
 
 from rt_explorer.rendering.render import warm_up
 from tests.browser.lab import (
+    BROWSER,
     LAPTOP,
     LAUNCHER,
     PATIENCE,
     STOCK_LAB,
     Lab,
     chromium,
+    firefox,
     serving,
     write_notebook,
 )
@@ -20,18 +22,27 @@ from tests.browser.lab import (
 
 @pytest.fixture(scope="package")
 def browser():
-    if not chromium():
-        pytest.skip("no chromium on PATH")
+    # That channel drives an ordinary Firefox, in place of Playwright's own build.
+    program, channel = (firefox(), "moz-firefox") if BROWSER == "firefox" else (chromium(), None)
+    if not program:
+        pytest.skip(f"no {BROWSER} on PATH")
     warm_up()
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium())
+        yield playwright[BROWSER].launch(executable_path=program, channel=channel)
 
 
 @pytest.fixture
 def page(browser):
     with browser.new_context(viewport=LAPTOP) as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def emulate_media(page):
+    if BROWSER == "firefox":
+        pytest.skip("Playwright cannot make an ordinary Firefox act as paper or as a dark screen")
+    return page.emulate_media
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""JupyterLab servers on localhost, and a page of Chromium that is open on one."""
+"""JupyterLab servers on localhost, and a browser's page that is open on one."""
 
 import base64
 import io
@@ -17,6 +17,7 @@ import numpy as np
 import psutil
 from PIL import Image
 
+BROWSER = os.environ.get("RT_EXPLORER_BROWSER", "chromium")
 LAPTOP = {"width": 1366, "height": 768}
 # Generous, since it is only ever waited out by a failure: it covers a compile on a busy machine.
 PATIENCE = 180
@@ -39,6 +40,10 @@ def until(find, what="a condition"):
 
 def chromium():
     return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def firefox():
+    return shutil.which("firefox") or shutil.which("firefox-esr")
 
 
 def write_notebook(path, *cells):

@@ -12,18 +12,24 @@ from tests.coaching.grading.conftest import png, small, write_files
 pytestmark = pytest.mark.browser
 
 
-def test_the_overview_sorts_filters_and_leads_to_the_pictures_in_the_dark(page, tmp_path):
+@pytest.fixture
+def overview(page, tmp_path):
     files = {
         "a_1_1_shadows.png": png("shadows"),
         "b_LATE_2_2_shadows.png": png("shadows", "no-shadows"),
         "c_3_3_shadows.png": png("shadows", "flipped-vertically"),
     }
     rt.grade({"shadows": small("shadows")}, write_files(tmp_path / "in", files), tmp_path / "out")
-    page.emulate_media(color_scheme="dark")
     page.goto((tmp_path / "out/overview.html").as_uri())
+
+
+def test_the_overview_follows_a_dark_theme(page, emulate_media, overview):
+    emulate_media(color_scheme="dark")
     assert max(Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((2, 2))) < 64
     expect(page.locator("h1")).to_have_css("color", "rgb(255, 255, 255)")
 
+
+def test_the_overview_sorts_filters_and_leads_to_the_pictures(page, overview):
     names = page.locator("#students tbody tr:visible td:first-child a")
     page.get_by_role("button", name="score").click()
     expect(names).to_have_text(["b", "c", "a"])

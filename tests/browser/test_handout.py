@@ -43,7 +43,7 @@ def handout(page, file):
     page.context.set_offline(True)
     page.on("request", lambda sent: sent.url == file.as_uri() or trouble.append(sent.url))
     page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", trouble.append)
+    page.on("pageerror", lambda error: trouble.append(error))
     page.goto(file.as_uri())
     yield page
     assert trouble == []
@@ -104,9 +104,9 @@ def test_a_caption_is_set_as_markdown_and_math(handout):
     assert above["y"] + above["height"] <= below["y"]
 
 
-def test_on_paper_the_figure_is_beside_the_picture_and_no_control_shows(handout):
+def test_on_paper_the_figure_is_beside_the_picture_and_no_control_shows(handout, emulate_media):
     handout.set_viewport_size({"width": 670, "height": 1000})  # A4, less its margins.
-    handout.emulate_media(media="print")
+    emulate_media(media="print")
     left, right = (handout.locator(f"#step-1 .{side}").bounding_box() for side in ("left", "right"))
     assert left["y"] == right["y"]
     assert right["x"] + right["width"] <= 670
