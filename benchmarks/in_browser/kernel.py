@@ -9,9 +9,10 @@ import rt_explorer as rt
 from rt_explorer.inspection.pivot import pivot_distance
 from rt_explorer.widgets.model.editing import navigation
 from rt_explorer.widgets.picture.canvas import PictureCanvas
+from rt_explorer.widgets.window.page import Page
 from tests.widgets.finding import inside
 
-# (scene, the slider's value or the pointer's x that led to it), and the scene of each picture.
+# (scene, the slider's place or the pointer's x that led to it), and the scene of each picture.
 inputs, pictures = [], []
 # When each interrupted render had stopped tracing.
 stops = []
@@ -37,8 +38,8 @@ def watch(explorer):
     for widget in inside(explorer):
         if "rt-picture" in widget._dom_classes:
             widget.on_mouse_move(lambda x, y: inputs.append((explorer.scene, x)))
-        if getattr(widget, "description", "") == "focal length":
-            widget.observe(lambda change: inputs.append((explorer.scene, change.new)), "value")
+        if isinstance(widget, Page):
+            widget.on_msg(lambda _, sent, __: inputs.append((explorer.scene, sent.get("place"))))
 
 
 def grip(scene):

@@ -17,6 +17,7 @@ window.bench = {
   async drag(target, x, y, distance, seconds, cause) {
     const moves = [];
     this.landed.length = 0;
+    this.mouse(target, "pointerdown", x, y);
     this.mouse(target, "mousedown", x, y);
     const start = performance.now();
     let at = x;
@@ -27,6 +28,7 @@ window.bench = {
       this.mouse(target, "mousemove", at, y);
       moves.push([time, cause(at)]);
     }
+    this.mouse(target, "pointerup", at, y);
     this.mouse(target, "mouseup", at, y);
     return moves;
   },
@@ -38,10 +40,9 @@ window.bench = {
     const track = slider.querySelector(".noUi-target");
     const handle = slider.querySelector(".noUi-handle");
     const box = handle.getBoundingClientRect();
-    const base = label === "value" ? 0 : 10;
-    const value = () => (base ? base ** track.noUiSlider.get(true) : track.noUiSlider.get(true));
+    const place = () => track.noUiSlider.get(true);
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-    return this.drag(handle, x, y, part * track.offsetWidth, seconds, value);
+    return this.drag(handle, x, y, part * track.offsetWidth, seconds, place);
   },
 
   place(x, y) {

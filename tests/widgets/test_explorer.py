@@ -11,11 +11,13 @@ from PIL import Image
 import rt_explorer as rt
 from rt_explorer.formats.loading import shipped_scenes
 from rt_explorer.rendering.geometry_cache import cached_geometry
+from rt_explorer.widgets.controls.shares import shares_bar
 from rt_explorer.widgets.model.editing.controls import controls_of
 from rt_explorer.widgets.model.editing.variants import variants
 from rt_explorer.widgets.model.rendering import passes
 from rt_explorer.widgets.model.rendering.render_loop import RenderLoop
 from rt_explorer.widgets.panels.table import PANELS
+from rt_explorer.widgets.window.page import Page
 from tests.browser.lab import until
 from tests.widgets.finding import inside, named, open_file, press, rest, text_of, visible
 
@@ -46,13 +48,28 @@ def test_assigning_a_scene_moves_the_sliders_even_past_their_ends(explore, scene
     assert explorer.scene is changed
 
 
-def test_the_browsers_echo_of_an_old_value_changes_nothing(explore, scene):
+def tell_page(explorer, label, **message):
+    number = named(explorer, label)._dom_classes[1].removeprefix("rt-track-")
+    page = next(each for each in inside(explorer) if isinstance(each, Page))
+    page._handle_custom_msg({"slider": int(number), **message}, [])
+
+
+def test_the_scene_follows_a_handle_that_is_left_alone_in_the_users_hand(explore, scene):
     explorer = explore(scene)
-    for ior in (1.2, 1.7):
-        explorer.scene = scene.set("materials.glass.ior", ior)
-    slider = named(explorer, "refraction index")
-    slider.value = 1.2 + 1e-15
-    assert (explorer.scene.materials["glass"].ior, slider.value) == (1.7, 1.7)
+    tell_page(explorer, "focal length", place=0.5)
+    assert explorer.scene.camera.focal_length == 3.16
+    assert named(explorer, "focal length").value == scene.camera.focal_length
+
+
+def test_an_arrow_moves_a_slider_a_little_and_undo_takes_it_back(explore, scene):
+    explorer = explore(scene)
+    tell_page(explorer, "depth", nudge=-1)
+    assert explorer.scene.max_depth == named(explorer, "depth").value == scene.max_depth - 1
+    tell_page(explorer, "focal length", nudge=1)
+    hundredth = scene.camera.focal_length * (8 / 0.2) ** 0.01
+    assert explorer.scene.camera.focal_length == pytest.approx(hundredth, abs=0.005)
+    explorer.session.undo()
+    assert named(explorer, "focal length").value == scene.camera.focal_length
 
 
 def test_a_colors_slider_keeps_its_hue_through_black(explore, scene):
@@ -77,6 +94,12 @@ def test_the_bar_and_the_reasons_follow_the_selected_material(explore, scene):
     explorer.pin(56, 24)
     assert "absorbed 1.00" in text_of(explorer)
     assert "no effect: transmit is 0" in text_of(explorer)
+
+
+def test_a_matte_surface_scatters_the_paths_that_it_does_not_absorb(scene):
+    paths = scene.update({"integrator": "path", "materials.red.diffuse": (0.8, 0.2, 0.2)})
+    bar = shares_bar(paths.set("materials.red.mirror", 0.5), "red")
+    assert all(each in bar for each in ("absorbed 0.30", "scattered 0.20", "reflected 0.50"))
 
 
 def test_a_material_is_dimmed_once_its_last_object_is_gone(explore, scene):

@@ -1,9 +1,11 @@
-"""A slider that can be pointed at any number, and reports only what the user does to it."""
+"""A slider that can be pointed at any number, and reports only what the user does to it.
+
+ipywidgets would send each value of a drag only once the one before is answered, which allows about
+20 a second. So the widget itself reports only where it is let go, and `page.js` reports the way.
+"""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
 
 import ipywidgets as ipw
 
@@ -12,24 +14,9 @@ from rt_explorer.widgets.controls.number_box import NumberBox
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.parts import make, on_change, put, row
 
-# The browser keeps a handle's place as a percentage, and reports each value that it is given back
-# with that rounding in it.
-ECHO = 1e-9
-
-
-class _ValueLast:
-    """A browser takes up a message's fields in order. Given a value before its new range, it
-    clamps that to the old range, and reports the result as if the user had chosen it."""
-
-    def get_state(self, *arguments: Any, **options: Any) -> dict[str, Any]:
-        state = super().get_state(*arguments, **options)  # type: ignore[misc]
-        return dict(sorted(state.items(), key=lambda field: field[0] == "value"))
-
-
-class _Slider(_ValueLast, ipw.FloatSlider): ...  # type: ignore[misc]
-
-
-class _LogSlider(_ValueLast, ipw.FloatLogSlider): ...  # type: ignore[misc]
+# The browser keeps a handle's place as a percentage, and its values have that rounding in them.
+ROUNDING = 1e-9
+NUDGES_END_TO_END = 100
 
 
 class NumberSlider:
@@ -39,7 +26,14 @@ class NumberSlider:
     def __init__(
         self, session: Session, action: Callable[[float], None], log: bool = False
     ) -> None:
-        self._slider = make(_LogSlider if log else _Slider, "rt-track", step=None, readout=False)
+        self._slider = make(
+            ipw.FloatLogSlider if log else ipw.FloatSlider,
+            f"rt-track rt-track-{len(session.sliders)}",
+            step=None,
+            readout=False,
+            continuous_update=False,
+        )
+        session.sliders.append(self)
         self._box = NumberBox(session, action)
         self.widget = row(self._slider, self._box.widget, classes="rt-slider")
         self._action, self._log = action, log
@@ -47,8 +41,6 @@ class NumberSlider:
         self._subject: object = None
         self._span = 1.0
         self._decimals = 2
-        self._given: deque[float] = deque(maxlen=64)
-        self._dragged: deque[float] = deque(maxlen=64)
         on_change(self._slider, self._moved)
 
     def show(
@@ -66,24 +58,24 @@ class NumberSlider:
             put(self.widget, tooltip=tooltip)
         self._box.show(value, self._decimals)
 
+    def slide(self, place: float) -> None:
+        """The handle is passing this place, which on a logarithmic scale is an exponent."""
+        self._moved(10**place if self._log else place)
+
+    def nudge(self, direction: int) -> None:
+        slider = self._slider
+        step = direction * (slider.step or (slider.max - slider.min) / NUDGES_END_TO_END)
+        slider.value = slider.value * 10**step if self._log else slider.value + step
+
     def _point_at(self, value: float, low: float, high: float, whole: bool) -> None:
         self._value, self._span = value, high - low
         self._decimals = 0 if whole or self._log else _decimals(high - low)
-        self._given.append(value)
         if self._log:
             low, high = math.log10(low), math.log10(high)
         step = 1 if whole and not self._log else None
         put(self._slider, min=low, max=high, step=step, value=value)
 
     def _moved(self, value: float) -> None:
-        if self._is_echo(value, self._given):
-            if not self._near(value, self._value):
-                put(self._slider, value=self._value)
-            return
-        if self._is_echo(value, self._dragged):  # From a second browser, which lags behind.
-            return
-        self._given.clear()
-        self._dragged.append(value)
         rounded = self._rounded(value)
         if not self._near(rounded, self._value):
             self._value = rounded
@@ -97,11 +89,8 @@ class NumberSlider:
             return short
         return float(f"{value:.3g}") if self._log else round(value, self._decimals)
 
-    def _is_echo(self, value: float, originals: Iterable[float]) -> bool:
-        return any(value != each and self._near(value, each) for each in originals)
-
     def _near(self, one: float, other: float) -> bool:
-        return abs(one - other) <= ECHO * (abs(one) if self._log else self._span)
+        return abs(one - other) <= ROUNDING * (abs(one) if self._log else self._span)
 
 
 def _decimals(span: float) -> int:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from rt_explorer.inspection.ray_tree import RayTree
 from rt_explorer.inspection.tree_builder import inspect
@@ -20,6 +20,13 @@ from rt_explorer.widgets.model.store import Store
 
 # How far one key moves the wipe, as a part of the picture's width.
 WIPE_STEP = 0.05
+
+
+class Handle(Protocol):
+    """A slider, as the page moves it."""
+
+    def slide(self, place: float) -> None: ...
+    def nudge(self, direction: int) -> None: ...
 
 
 class Session(Store):
@@ -45,6 +52,8 @@ class Session(Store):
             "]": partial(self._move_wipe, WIPE_STEP),
         }
         """What keys do while the explorer has the focus."""
+        self.sliders: list[Handle] = []
+        """The page names one by its place here."""
 
     @property
     def opened(self) -> Scene:

@@ -1,10 +1,12 @@
-// Keeps keys and the focus inside the explorer, and tells the kernel of its shortcuts.
+// Keeps keys and the focus inside the explorer, and tells the kernel of shortcuts and sliders.
 
 const TEXT = "input[type=text], textarea";
 const UNDOING = ["Ctrl+z", "Ctrl+Shift+z", "Ctrl+y"];
 const USE_ARROWS = "select, .noUi-handle, .rt-takes-arrows";
 const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const REMEMBERED_STEP = "rt-explorer:step";
+// Enough to keep a drag flowing, and few enough that a busy kernel does not fall behind.
+const MOST_UNANSWERED = 4;
 
 function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
   const ctrl = ctrlKey || metaKey ? "Ctrl+" : "";
@@ -23,11 +25,31 @@ function keepsKey(target, key, name, hasNewText) {
   return UNDOING.includes(name) ? hasNewText : !name.startsWith("Ctrl+") && name !== "Escape";
 }
 
-// A slider's own arrow keys jump by a tenth of its length. That is left for Shift.
-function nudge(handle, direction) {
-  const slider = handle.closest(".noUi-target").noUiSlider;
-  const { range, step } = slider.options;
-  slider.set(slider.get(true) + direction * (step || (range.max - range.min) / 100));
+// The number by which the kernel knows the slider that this element is part of, if there is one.
+function sliderNumber(element) {
+  const digits = element.closest(".rt-track")?.className.match(/rt-track-(\d+)/)?.[1];
+  return digits && Number(digits);
+}
+
+// Sends the places that a handle passes. While too many are unanswered, only the last one waits.
+function reportDrag(model, track, slider) {
+  let [unanswered, waiting] = [0, null];
+  const send = (most = MOST_UNANSWERED) => {
+    if (waiting === null || unanswered >= most) return;
+    model.send({ slider, place: waiting }, { iopub: { status: hear } });
+    [unanswered, waiting] = [unanswered + 1, null];
+  };
+  const hear = ({ content }) => {
+    if (content.execution_state !== "idle") return;
+    unanswered--;
+    send();
+  };
+  track.off(".rt");
+  track.on("slide.rt", () => {
+    waiting = track.get(true);
+    send();
+  });
+  track.on("change.rt", () => send(Infinity));
 }
 
 function render({ model, el }) {
@@ -66,9 +88,9 @@ function render({ model, el }) {
     // An explorer with no file of its own, as in a lesson, leaves Ctrl+S to the notebook.
     target.toggleAttribute("data-lm-suppress-shortcuts", isOurs || name !== "Ctrl+s");
     const isKept = keepsKey(target, key, name, textBefore !== null);
-    if (name in ARROWS && target.matches(".noUi-handle")) {
-      take(event);
-      nudge(target, ARROWS[name]);
+    if (name in ARROWS && sliderNumber(target) !== undefined) {
+      take(event); // A slider's own jump, a tenth of its length, is left for Shift.
+      model.send({ slider: sliderNumber(target), nudge: ARROWS[name] });
     } else if (name in ARROWS && target.matches(".rt-actions select")) {
       take(event); // Or the first arrow would choose an item, and run it.
       target.showPicker?.();
@@ -87,9 +109,11 @@ function render({ model, el }) {
   });
 
   let isHeld = false;
-  inside("pointerdown", () => {
+  inside("pointerdown", ({ target }) => {
     isHeld = true;
     model.send({ pointer: "down" });
+    const [track, slider] = [target.closest(".noUi-target")?.noUiSlider, sliderNumber(target)];
+    if (track && slider !== undefined) reportDrag(model, track, slider);
   });
   for (const type of ["pointerup", "pointercancel"]) {
     on(type, () => {

@@ -1,4 +1,4 @@
-"""The little of the explorer that has to run in the browser: its keys and its focus."""
+"""The little of the explorer that has to run in the browser: its keys, focus and drags."""
 
 from importlib.resources import files
 from typing import Any
@@ -25,6 +25,10 @@ class Page(AnyWidget):
         match message:
             case {"key": key}:
                 session.press(key)
+            case {"slider": int(number), "place": place}:
+                session.sliders[number].slide(place)
+            case {"slider": int(number), "nudge": direction}:
+                session.sliders[number].nudge(direction)
             case {"pointer": "down"}:
                 session.history.press()
             case {"pointer": "up"}:
