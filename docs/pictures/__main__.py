@@ -1,0 +1,29 @@
+"""Makes the manual's pictures again: all of them, or only the groups that you name.
+
+    python -m docs.pictures [GROUP ...]
+
+The groups `reports` and `screens` need Chromium, and `screens` also needs g++.
+"""
+
+import sys
+
+from docs.pictures import figures, gallery, mistakes, reports, screens
+
+GROUPS = {
+    "figures": figures.draw,
+    "gallery": gallery.draw,
+    "mistakes": mistakes.draw,
+    "reports": reports.draw,
+    "screens": screens.draw,
+}
+
+
+def main(names):
+    if unknown := set(names) - set(GROUPS):
+        sys.exit(f"unknown group {unknown.pop()}; the groups are {', '.join(GROUPS)}")
+    for name in names or GROUPS:
+        print(name, flush=True)
+        GROUPS[name]()
+
+
+main(sys.argv[1:])
