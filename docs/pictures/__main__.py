@@ -2,10 +2,11 @@
 
     python -m docs.pictures [GROUP ...]
 
-The groups `reports` and `screens` need Chromium, and `screens` also needs g++.
+Screenshots need Chromium, and the group `checklist` also needs g++.
 """
 
 import sys
+from functools import partial
 
 from docs.pictures import figures, gallery, mistakes, reports, screens
 
@@ -14,7 +15,7 @@ GROUPS = {
     "gallery": gallery.draw,
     "mistakes": mistakes.draw,
     "reports": reports.draw,
-    "screens": screens.draw,
+    **{each.__name__: partial(screens.play, each) for each in screens.SCENARIOS},
 }
 
 

@@ -23,8 +23,17 @@ class Example(NamedTuple):
 
 
 ONE_BOUNCE, TWO_BOUNCES = {"max_depth": 1}, {"max_depth": 2}
-WIDE_AND_CLOSE = {"camera.focal_length": 0.35, "camera.position": (0, 0, 2)}
-BROAD_HIGHLIGHT = {"materials.red.shininess": 4}
+WIDE_AND_CLOSE = {
+    "camera.focal_length": 0.35,
+    "camera.position": (0, 0, -3.5),
+    "camera.look_at": (0, 0, -6),
+}
+BROAD_HIGHLIGHT = {
+    "materials.red.shininess": 2,
+    "materials.red.specular": 1,
+    "lights.0.position": (3, 2, 0),
+}
+BLINN_AND_FAR_LIGHT = {"conventions": "cse167", "lights.0.position": (40, 20, 0)}
 # For the mistakes that the default scene does not show clearly.
 EXAMPLES = {
     "wraparound": Example("probe-3-highlights"),
@@ -46,7 +55,7 @@ EXAMPLES = {
     "barycentric-bounds": Example("probe-1-camera"),
     "shapes-missing": Example("probe-2-diffuse"),
     "shadow-acne": Example(samples=1),
-    "shadow-offset-too-large": Example("cornell-box", zoom=2),
+    "shadow-offset-too-large": Example("probe-4-shadows", zoom=3),
     "no-shadows": Example("probe-4-shadows"),
     "shadow-past-light": Example("probe-4-shadows"),
     "hard-shadows": Example("soft-shadows"),
@@ -55,12 +64,11 @@ EXAMPLES = {
     "highlight-model": Example("probe-3-highlights"),
     "no-highlights": Example("probe-3-highlights"),
     "view-reversed": Example("probe-3-highlights"),
-    "view-from-camera": Example("hall-of-mirrors", zoom=8),
-    "no-attenuation": Example("probe-4-shadows", {"lights.0.attenuation": (0, 0, 0.1)}),
+    "view-from-camera": Example("hall-of-mirrors", zoom=5),
+    "no-attenuation": Example("probe-4-shadows", {"conventions.falloff": (1, 0, 0.02)}),
     "light-color-ignored": Example("probe-4-shadows"),
     "point-light-as-directional": Example("probe-2-diffuse"),
-    "directional-light-reversed": Example("probe-2-diffuse"),
-    "unnormalized-half-vector": Example("probe-3-highlights", {"conventions": "cse167"}, zoom=3),
+    "unnormalized-half-vector": Example("probe-3-highlights", BLINN_AND_FAR_LIGHT),
     "unnormalized-normal": Example("probe-2-diffuse"),
     "emission-ignored": Example("cornell-box"),
     "depth-too-shallow": Example("hall-of-mirrors", TWO_BOUNCES),
@@ -77,15 +85,16 @@ EXAMPLES = {
 
 
 def most_different(right, wrong, width, height):
-    """The rows and columns of the window in which two pictures differ most."""
+    """The rows and columns of the window in whose middle two pictures differ most."""
     difference = np.abs(right.astype(int) - wrong).sum(axis=2)
     rows, columns = difference.shape
+    middle = np.outer(np.hanning(height), np.hanning(width))
     windows = [
         np.s_[top : top + height, left : left + width]
         for top in range(0, rows - height + 1, 8)
         for left in range(0, columns - width + 1, 8)
     ]
-    return max(windows, key=lambda window: difference[window].sum())
+    return max(windows, key=lambda window: (difference[window] * middle).sum())
 
 
 def pair(mistake):

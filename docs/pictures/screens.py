@@ -4,10 +4,12 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+from PIL import ImageOps
+
 import rt_explorer as rt
 from docs.pictures.browser import at_rest, page_and_folder
 from docs.pictures.files import DOCS, save_png
-from docs.pictures.tour import record_tour
+from docs.pictures.tour import GLASS, record_tour
 from tests.browser.lab import LAUNCHER, Lab, serving
 
 LECTURE = "spheres-to-glass"
@@ -25,26 +27,28 @@ def launched(page, folder, *arguments):
 
 def save(lab, name):
     lab.page.mouse.move(0, 0)
-    save_png(at_rest(lab), name)
+    save_png(ImageOps.expand(at_rest(lab), 6, "white"), name)
 
 
-def mistake(lab):
-    lab.press("Teach")
-    lab.press("Mistakes")
-    lab.explorer().get_by_text(rt.MISTAKES["inverted-ior"].title, exact=True).click()
-    lab.explorer().get_by_text(rt.MISTAKES["inverted-ior"].mend).wait_for()
-    save(lab, "explorer-mistakes")
+def tour(page, folder):
+    with launched(page, folder) as lab:
+        lab.wait_for_picture(rt.render("default").rgb)
+        record_tour(lab)
 
 
 def explorer(page, folder):
-    scene = rt.load("default")
     with launched(page, folder) as lab:
-        lab.wait_for_picture(rt.render(scene).rgb)
-        record_tour(lab)
-        lab.python(after="explorer.scene = 'default'")
-        lab.wait_for_picture(rt.render(scene).rgb)
+        lab.wait_for_picture(rt.render("default").rgb)
+        lab.click_pixel(*GLASS)
         save(lab, "explorer")
-        mistake(lab)
+
+        mistake = rt.MISTAKES["inverted-ior"]
+        lab.click_pixel(290, 300)
+        lab.press("Teach")
+        lab.press("Mistakes")
+        lab.explorer().get_by_text(mistake.title, exact=True).click()
+        lab.explorer().get_by_text(mistake.mend).wait_for()
+        save(lab, "explorer-mistakes")
 
 
 def tutorial(page, folder):
@@ -100,8 +104,9 @@ def presentation(page, folder):
         save(lab, "presentation")
 
 
-def draw():
+SCENARIOS = tour, explorer, tutorial, checklist, bookmarks, presentation
+
+
+def play(scenario):
     with page_and_folder() as (page, folder):
-        for scenario in explorer, tutorial, checklist, bookmarks, presentation:
-            (own := folder / scenario.__name__).mkdir()
-            scenario(page, own)
+        scenario(page, folder)
