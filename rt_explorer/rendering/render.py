@@ -150,7 +150,7 @@ class Exposure:
 
 def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDArray[np.uint8]]:
     """`frame.linear[y, x]` and `frame.rgb[y, x]` without the rest, on one thread."""
-    packed, canvas = prepared(scene), Canvas.of_pixels(x, y)
+    packed, canvas = prepared(scene, draft=True), Canvas.of_pixels(x, y)
     job = new_job(canvas, range(scene.sampling.samples))
     work = new_workspace(packed, canvas, job)
     if scene.accelerator == "bvh" and len(x) * _most_rays_in_a_pixel(scene) <= BRIEF_RAYS:

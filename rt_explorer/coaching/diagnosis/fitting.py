@@ -56,13 +56,17 @@ def _descend(
     def cost(values: Values) -> float:
         return sample.cost(including(start, make(*values)))
 
-    here = min(seeds, key=cost)
+    def cheapest(choices: list[Values]) -> Values:
+        sample.try_all(including(start, make(*values)) for values in choices)
+        return min(choices, key=cost)
+
+    here = cheapest(list(seeds))
     if cost(here) > sample.cost(start) + make(*here).penalty * 0.5:
         return start
     moves = np.array(list(product((0, -1, 1), repeat=len(here))))
     for step in steps:
         for _ in range(MOVES):
-            best = min(map(tuple, (here + step * moves).round(5).tolist()), key=cost)
+            best = cheapest([*map(tuple, (here + step * moves).round(5).tolist())])
             if cost(best) > (1 - PROGRESS) * cost(here):
                 break
             here = best

@@ -88,7 +88,8 @@ class Rounds:
         spots = spotted(theirs, wrong) | (wrong & crowded(specks(theirs) & ~specks(drawn)))
         enough = spots.sum() >= max(FEWEST_SPECKS, self.allowance / 2)
         speckled = around(spots, np.maximum, 2) & enough
-        self.samples.append(Sample(self.picture, self.scenes, wrong, speckled, self.samples))
+        threads = self.predictions.threads
+        self.samples += [Sample(self.picture, self.scenes, wrong, speckled, self.samples, threads)]
         return self.samples[-1]
 
     def _with_their_sampling(self, best: Explanation) -> Explanation:
@@ -131,14 +132,16 @@ class Rounds:
         """Of the mistakes that draw the same picture, the one that assumes least is taken."""
         for found in [each for each in best if each.role == "mistake" and not each.by_chance]:
             others, colors = without(best, found.id), sample.colors(certain_part(best))
-            same = [found] + [
-                each
+            rivals = [
+                (each, including(certain_part(others), each))
                 for each in variants
                 if each.role == "mistake"
                 and not each.by_chance
                 and all(each.id != other.id for other in others)
-                and distance(sample.colors(including(certain_part(others), each)), colors).max()
-                <= 1
+            ]
+            sample.try_all(rival for _, rival in rivals)
+            same = [found] + [
+                each for each, rival in rivals if distance(sample.colors(rival), colors).max() <= 1
             ]
             same.sort(
                 key=lambda each: (each.far_fetched, not MISTAKES[each.id].symptom, each.penalty)

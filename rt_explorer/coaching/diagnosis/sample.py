@@ -1,6 +1,7 @@
 """About a thousand pixels, on which an explanation is tried in about a millisecond."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from rt_explorer.coaching.diagnosis.explanation import Explanation, Scenes, cert
 from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.tracing import bytes_at
 from rt_explorer.coaching.pixels import Bytes, Mask, Places, distance, some_of
+from rt_explorer.rendering.threads import thread_count
 from rt_explorer.scene.errors import SceneError
 
 # Half are drawn from the wrong pixels, so that a small fault counts; the other half from all of
@@ -19,6 +21,8 @@ SAMPLE_PIXELS = 1024
 SOLVED = 0.01
 # Acne can darken a whole face, and so stand in for any lost light. Away from specks, that costs.
 SMOOTH_ACNE = 0.03
+# About half of each try is Python, which runs on one thread at a time.
+MOST_THREADS = 3
 
 
 class Sample:
@@ -29,7 +33,9 @@ class Sample:
         wrong: Mask,
         speckled: Mask,
         earlier: Sequence["Sample"],
+        threads: int | None,
     ) -> None:
+        self.threads = min(thread_count(threads), MOST_THREADS)
         self.focus: Places = some_of(wrong, SAMPLE_PIXELS // 2)
         # What earlier samples found has to go on paying its way.
         parts = [self.focus, some_of(picture.judged, SAMPLE_PIXELS // 2)]
@@ -47,6 +53,13 @@ class Sample:
             except SceneError:  # It takes the scene past a limit, so it predicts nothing.
                 self._colors[explanation] = self.theirs ^ np.uint8(128)
         return self._colors[explanation]
+
+    def try_all(self, explanations: Iterable[Explanation]) -> None:
+        """Traces them side by side, so that `colors` finds them done."""
+        waiting = [each for each in dict.fromkeys(explanations) if each not in self._colors]
+        if len(waiting) > 1 and self.threads > 1:
+            with ThreadPoolExecutor(self.threads, "rt-explorer diagnosis") as pool:
+                list(pool.map(self.colors, waiting))
 
     def _traced(self, explanation: Explanation) -> Bytes:
         scene, certain = self.scenes[explanation], certain_part(explanation)

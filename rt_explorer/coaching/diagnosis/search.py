@@ -20,7 +20,8 @@ def search(sample: Sample, variants: Sequence[Variant], start: Explanation) -> l
     guides = [sample.cost, lambda each: -sample.likeness(each), sample.strict_cost, sample.cost]
     while guides and (waiting := [each for each in tried if each not in expanded]):
         expanded.add(here := min(waiting, key=guides[0]))
-        tried |= {each: None for each in _steps(here, variants) if _changes(sample, here, each)}
+        sample.try_all(steps := _steps(here, variants))
+        tried |= {each: None for each in steps if _changes(sample, here, each)}
         if here == start:
             # Neither flip alone brings a picture that is turned half way round any nearer.
             if is_modest(turned := reduce(including, FLIPS, start)):

@@ -154,31 +154,51 @@ def texel_values(gamma: float | str) -> Table:
 def pack_materials(
     materials: list[Material], conventions: Conventions, textures: TextureTable
 ) -> Table:
+    rules = conventions.reflections != "off", conventions.shadows == "tinted"
     rows = table(tables.MATERIAL, len(materials))
-    for row, material in zip(np.asarray(rows), materials, strict=True):
-        if conventions.reflections == "off":
-            material = material.replace(mirror=BLACK, transmit=BLACK)
-        tints = conventions.shadows == "tinted" and material.transmits
-        used: list[Paint] = [material.bump.texture] if material.bump else []
-        for name in PAINTS:
-            paint = getattr(material, name)
-            if isinstance(paint, Texture):
-                used.append(paint)
-            row[name] = (0 if isinstance(paint, Texture) else paint), textures.add(paint)
-        fill(
-            row,
-            shininess=material.shininess,
-            roughness=material.roughness,
-            ior=material.ior,
-            absorption=material.absorption,
-            fresnel=material.fresnel,
-            transmits=material.transmits,
-            stops_shadow_rays=material.casts_shadow and not tints,
-            casts_shadow=material.casts_shadow,
-            textured=bool(used),
-            uses_uv=any(_mapping(each) == "uv" for each in used),
-            bump_texture=textures.add(material.bump and material.bump.texture),
-            bump_height=material.bump.height if material.bump else 0,
-            **(shader_fields(material.shader) if material.shader else {}),
-        )
+    np.asarray(rows).view(np.uint8).data[:] = b"".join(
+        _plain_row(each, *rules) if _is_plain(each) else _row(each, *rules, textures)
+        for each in materials
+    )
     return rows
+
+
+def _is_plain(material: Material) -> bool:
+    """Whether its row depends on nothing outside it, as a texture's number or a shader's code."""
+    has_texture = not all(isinstance(getattr(material, name), tuple) for name in PAINTS)
+    return not (has_texture or material.bump or material.displacement or material.shader)
+
+
+# A slider or a mistake changes few of a scene's materials.
+@lru_cache(maxsize=4096)
+def _plain_row(material: Material, bounces: bool, tints_shadows: bool) -> bytes:
+    return _row(material, bounces, tints_shadows, TextureTable(Conventions()))
+
+
+def _row(material: Material, bounces: bool, tints_shadows: bool, textures: TextureTable) -> bytes:
+    if not bounces:
+        material = material.replace(mirror=BLACK, transmit=BLACK)
+    row = np.zeros(1, tables.MATERIAL)[0]
+    used: list[Paint] = [material.bump.texture] if material.bump else []
+    for name in PAINTS:
+        paint = getattr(material, name)
+        if isinstance(paint, Texture):
+            used.append(paint)
+        row[name] = (0 if isinstance(paint, Texture) else paint), textures.add(paint)
+    fill(
+        row,
+        shininess=material.shininess,
+        roughness=material.roughness,
+        ior=material.ior,
+        absorption=material.absorption,
+        fresnel=material.fresnel,
+        transmits=material.transmits,
+        stops_shadow_rays=material.casts_shadow and not (tints_shadows and material.transmits),
+        casts_shadow=material.casts_shadow,
+        textured=bool(used),
+        uses_uv=any(_mapping(each) == "uv" for each in used),
+        bump_texture=textures.add(material.bump and material.bump.texture),
+        bump_height=material.bump.height if material.bump else 0,
+        **(shader_fields(material.shader) if material.shader else {}),
+    )
+    return bytes(row.tobytes())

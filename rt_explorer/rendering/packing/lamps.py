@@ -1,6 +1,7 @@
 """Finds the glowing solids that have a light inside them."""
 
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +13,16 @@ from rt_explorer.scene.textures import brightest
 from rt_explorer.tracer.support.tables import TRIANGLE, Table
 
 _NO_LAMPS = np.empty(0, np.int32)
+
+
+class _Lamps(NamedTuple):
+    objects: list[int]
+    """Those that were looked at."""
+    materials: list[int]
+    sides: Table
+
+
+_last_found: WeakKeyDictionary[Geometry, _Lamps] = WeakKeyDictionary()
 
 
 def pack_lamps(scene: Scene, geometry: Geometry, materials: Table) -> Table:
@@ -36,10 +47,16 @@ def pack_lamps(scene: Scene, geometry: Geometry, materials: Table) -> Table:
         whole = np.array([bounds[own, 0].min(axis=0), bounds[own, 1].max(axis=0)])
         chosen[own] = hold_a_light(whole)
 
-    sides = _NO_LAMPS
-    for body in bodies_of(geometry, np.flatnonzero(chosen).tolist()):
-        if 0 < body.volume < np.inf:
-            sides = sides if len(sides) else np.zeros(len(geometry.shapes), np.int32)
-            sides[body.shapes] = body.sides
-            materials["stops_shadow_rays"][body.material] = False
-    return sides
+    numbers = np.flatnonzero(chosen).tolist()
+    if (found := _last_found.get(geometry)) is None or found.objects != numbers:
+        _last_found[geometry] = found = _lamps_among(geometry, numbers)
+    materials["stops_shadow_rays"][found.materials] = False
+    return found.sides
+
+
+def _lamps_among(geometry: Geometry, objects: list[int]) -> _Lamps:
+    solids = [body for body in bodies_of(geometry, objects) if 0 < body.volume < np.inf]
+    sides = np.zeros(len(geometry.shapes), np.int32) if solids else _NO_LAMPS
+    for body in solids:
+        sides[body.shapes] = body.sides
+    return _Lamps(objects, [body.material for body in solids], sides)
