@@ -16,7 +16,7 @@ from rt_explorer.coaching.diagnosis.noisy import diagnose_noisy, is_noisy
 from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.prediction import Predictions, picture_of
 from rt_explorer.coaching.diagnosis.probes import probe_shown
-from rt_explorer.coaching.diagnosis.result import Diagnosis
+from rt_explorer.coaching.diagnosis.result import Criteria, Diagnosis
 from rt_explorer.coaching.diagnosis.rounds import Rounds
 from rt_explorer.coaching.diagnosis.screenshots import screenshot_note
 from rt_explorer.coaching.given_pictures import PictureLike, read_student_picture
@@ -69,9 +69,10 @@ def diagnose(
         right = scene_so_far(right, stage, theirs)
     if max_pixels is None:
         max_pixels = read.width * read.height * PIXELS_ALLOWED // AT_SIZE
+    criteria = Criteria(max_pixels, levels, stage)
     if is_noisy(right) and stage != "silhouettes":
         notes = list(_notes_on_the_file(read, given))
-        return diagnose_noisy(right, read, theirs, notes, stage, max_pixels, levels, threads)
+        return diagnose_noisy(right, read, theirs, notes, criteria, threads)
     predictions = Predictions(theirs, Scenes(right), threads)
     rounds = Rounds(predictions, choices, max_pixels)
 
@@ -108,11 +109,9 @@ def diagnose(
         choices={each.id: each.values[0] for each in stated(chosen)},
         rest=rest,
         pixel=pixel,
-        max_pixels=max_pixels,
-        levels=levels,
-        upto=stage,
         notes=tuple(notes),
         writer_faults=read.faults,
+        **criteria._asdict(),
     )
 
 

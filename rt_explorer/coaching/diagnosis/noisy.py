@@ -15,7 +15,7 @@ from rt_explorer.coaching.diagnosis.choices import note_on, open_choices, stated
 from rt_explorer.coaching.diagnosis.evidence import Evidence
 from rt_explorer.coaching.diagnosis.findings import Finding, Suspects
 from rt_explorer.coaching.diagnosis.picture import Picture
-from rt_explorer.coaching.diagnosis.result import Diagnosis
+from rt_explorer.coaching.diagnosis.result import Criteria, Diagnosis
 from rt_explorer.coaching.edits import with_max_depth
 from rt_explorer.coaching.pictures.student_picture import StudentPicture
 from rt_explorer.coaching.pixels import Bytes, Mask
@@ -143,19 +143,17 @@ def diagnose_noisy(
     read: StudentPicture,
     picture: Picture,
     notes: list[str],
-    stage: str | None,
-    max_pixels: int,
-    levels: int,
+    criteria: Criteria,
     threads: int | None,
 ) -> Diagnosis:
     blocks = BlockMeans(picture, threads)
-    search = _Search(scene, blocks, max_pixels)
+    search = _Search(scene, blocks, criteria.max_pixels)
     best = search.explain()
     chosen = tuple(each for each in best if each.role == "choice")
     differing = search.wrong(chosen)
     unexplained = differing & search.wrong(best) & (ACNE not in best)
     notes = [*notes, BY_BLOCKS.format(blocks.side), *filter(None, [note_on(chosen)])]
-    if unexplained.sum() > max_pixels:
+    if unexplained.sum() > criteria.max_pixels:
         notes.append(_remainder(search.verdict(best)))
 
     @cache
@@ -178,9 +176,7 @@ def diagnose_noisy(
         choices={each.id: each.values[0] for each in stated(chosen)},
         rest=None,
         pixel=None,
-        max_pixels=max_pixels,
-        levels=levels,
-        upto=stage,
         notes=tuple(notes),
         writer_faults=read.faults,
+        **criteria._asdict(),
     )

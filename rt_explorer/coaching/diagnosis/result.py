@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rt_explorer.coaching.diagnosis.findings import Finding, Suspects
 from rt_explorer.coaching.diagnosis.locating import ANOTHER_SCENE, Rest
@@ -55,6 +55,14 @@ def _described(rest: Rest, count: str) -> Iterator[str]:
             yield f"The pixels are too {'bright' if rest.brighter > 0.9 else 'dark'}."
     if rest.normals:
         yield f"Other shapes are lit correctly. Look at the normals of {rest.kind} first."
+
+
+class Criteria(NamedTuple):
+    """What a picture is judged by. A `Diagnosis` has the same fields."""
+
+    max_pixels: int
+    levels: int
+    upto: str | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
