@@ -19,7 +19,7 @@ def without_version(data: dict[str, Any], newest: int = FORMAT_VERSION) -> dict[
         raise SceneError(f"should be a whole number from 1, not {version!r:.40}", "version")
     if version > newest:
         raise SceneError(
-            f"has format version {version}, and this rt-explorer reads up to {newest}; "
+            f"has format version {version}, and this rt-explorer reads only up to {newest}; "
             "upgrade rt-explorer"
         )
     return rest

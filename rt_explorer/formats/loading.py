@@ -92,7 +92,8 @@ def load(path: FilePath) -> Scene:
         if file.suffix.lower() not in SCENE_SUFFIXES:
             raise SceneError(unknown("scene format", file.suffix, SCENE_SUFFIXES))
         if not (reader := reader_for(file)):
-            raise SceneError('is no scene: UIUC\'s start with "png", and MIT\'s have a "Group"')
+            expected = 'a UIUC scene starts with "png", and an MIT scene has a "Group"'
+            raise SceneError(f"is not a scene: {expected}")
         return marking_outside(reader(file), file.parent)
 
 
@@ -100,5 +101,5 @@ def as_scene(scene: SceneLike) -> Scene:
     if isinstance(scene, Scene):
         return scene
     if not isinstance(scene, str | PathLike):
-        raise SceneError(f"expected a scene, a file or a shipped scene's name, not {scene!r:.60}")
+        raise SceneError(f"expected a scene, a file or a built-in scene's name, not {scene!r:.60}")
     return load(scene)

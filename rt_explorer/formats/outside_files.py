@@ -51,7 +51,7 @@ def outside_files(*scenes: Scene) -> list[Path]:
 def warn_of_outside_files(*scenes: Scene) -> None:
     for file in outside_files(*scenes):
         warn(
-            f"{file} is outside its scene's folder, so it is named and not embedded. "
+            f"{file} is outside its scene's folder, so only its name is saved. "
             "To embed it, move it into that folder, or save with embed_outside=True."
         )
 

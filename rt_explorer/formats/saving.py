@@ -101,7 +101,9 @@ def format_for(scene: Scene, path: FilePath) -> str:
     if (course := scene.conventions.name.partition("-")[0]) in names:  # As in "brown-intersect".
         return course
     if len(names) > 1 and "json" not in names:
-        raise SceneError(f"say which format you mean: {' or '.join(names)}", str(path))
+        raise SceneError(
+            f"several formats use this extension; choose the format {' or '.join(names)}", str(path)
+        )
     return names[0]
 
 
@@ -115,7 +117,7 @@ def _text(scene: Scene, format: Format, destination: Destination) -> str:
     _refuse(format, list(islice(format.obstacles(scene), MOST_OBSTACLES_NAMED + 1)))
     if scene.mistake_parameters != MistakeParameters():
         where = f"{destination.path}: " if destination.path else ""
-        warn(f"{where}a file cannot hold all of this scene's mistakes; save the right scene")
+        warn(f"{where}a file cannot store all of this scene's mistakes; save it without them")
     return format.write(scene, destination)
 
 
@@ -128,5 +130,5 @@ def _refuse(format: Format, found: list[Obstacle]) -> None:
     advice = ""
     if all(each.substitute is not NO_SUBSTITUTE for each in found):
         name = next(name for name, each in FORMATS.items() if each is format)
-        advice = f'. For the nearest scene that it has, use rt.adapt(scene, "{name}") or --adapt'
+        advice = f'. To get the nearest scene that fits, use rt.adapt(scene, "{name}") or --adapt'
     raise SceneError("; ".join(named) + advice)

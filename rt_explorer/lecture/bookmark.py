@@ -22,7 +22,7 @@ Figure = Literal["tree", "geometry", "t", "incidence", "spaces", "search", "sect
 
 def _named(name: str) -> str:
     if not name.strip():
-        raise ValueError("should be a word or more")
+        raise ValueError("should be text that is not empty")
     return name
 
 

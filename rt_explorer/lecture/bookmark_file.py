@@ -45,11 +45,11 @@ def as_bookmarks(given: BookmarksLike) -> Bookmarks:
 
 
 def load_bookmarks(path: FilePath) -> Bookmarks:
-    """The demonstration in a .bookmarks file, or a shipped one by its bare name."""
+    """The demonstration in a .bookmarks file, or a built-in example by its bare name."""
     file = user_path(path)
     if not is_bookmarks(path):
         examples = ", ".join(shipped_bookmarks())
-        raise SceneError(f"should be a {SUFFIX} file, or a shipped one: {examples}", str(path))
+        raise SceneError(f"should be a {SUFFIX} file, or a built-in example: {examples}", str(path))
     file = shipped_bookmarks().get(str(path).lower(), file)
     with reading(file):
         bookmarks = bookmarks_from_text(read_text(file), file.parent)

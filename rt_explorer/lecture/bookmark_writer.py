@@ -47,7 +47,7 @@ def _lines(steps: Sequence[Bookmark], title: str, folder: Path, name_files: bool
     scenes: dict[str, Scene] = {}
     for step in steps:
         if step.scene.mistake_parameters != MistakeParameters():
-            advice = "its scene already has mistakes made; give the right scene, and `mistakes`"
+            advice = "its scene has mistakes applied; list them in `mistakes` instead"
             raise SceneError(advice, step.name)
         name, changes = _nearest(scenes, step.scene)
         scenes.setdefault(name, step.scene)

@@ -29,7 +29,9 @@ DEFINITION = re.compile(r"\\(def|(re)?new(command|environment))(?![a-zA-Z])")
 
 def _math_html(tex: str, options: Mapping[str, Any]) -> str:
     """TeX that cannot be set is shown as it was typed."""
-    as_typed = f'<code class="rt-bad-math" title="This TeX cannot be set">{escape(tex)}</code>'
+    as_typed = (
+        f'<code class="rt-bad-math" title="This TeX cannot be displayed">{escape(tex)}</code>'
+    )
     if DEFINITION.search(tex):
         return as_typed
     try:

@@ -33,7 +33,7 @@ def slider_stops(step: Bookmark) -> tuple[str, list[Any]]:
             if len(taken := [each for each in values if _takes(step.scene, path, each)]) > 1:
                 return path, taken
     if step.controls:
-        warn(f"{step.name}: its controls have no range for a handout's slider; give it a sweep")
+        warn(f"{step.name}: the handout cannot make a slider from its controls; give it a sweep")
     return ORBIT, [0]
 
 

@@ -66,7 +66,7 @@ class Camera(Value):
         if coincide(self.look_at, self.position):
             raise SceneError("the camera looks at its own position; move look_at")
         if np.linalg.norm(cross(self.forward, unit(self.up))) < PARALLEL:
-            raise SceneError("the camera looks along its up vector; choose another up")
+            raise SceneError("the camera looks along its up vector; choose a different up vector")
         return self
 
     @property
@@ -95,5 +95,5 @@ class Camera(Value):
 
     def with_field_of_view(self, degrees: float) -> Self:
         if not 0 < math.radians(degrees) / 2 < math.pi / 2:
-            raise SceneError(f"a field of view lies between 0° and 180°, not {degrees:g}°")
+            raise SceneError(f"the field of view should be between 0° and 180°, not {degrees:g}°")
         return self.replace(focal_length=0.5 / math.tan(math.radians(degrees) / 2))

@@ -71,6 +71,8 @@ def _color(given: Any, as_numbers: Callable[[Any], Triple], info: ValidationInfo
         return HexColor(given)
     if isinstance(given, HexColor):
         return given
+    if isinstance(given, str):
+        raise ValueError('should be three numbers, one number for a gray, or "#rrggbb"')
     color = as_numbers(_one_or_three(given))
     if max(color) >= LEAST_LEVEL and (problem := mistaken_levels(info.field_name, given)):
         raise SceneError(problem)

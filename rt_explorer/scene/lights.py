@@ -64,7 +64,7 @@ class DirectionalLight(Light):
 
     def with_elevation(self, degrees: float) -> Self:
         if abs(degrees) > 90:
-            raise SceneError(f"an elevation lies between −90° and 90°, not {degrees:g}°")
+            raise SceneError(f"the elevation should be between −90° and 90°, not {degrees:g}°")
         return self._aimed(round(self.azimuth, KEPT_DECIMALS), degrees)
 
     def _aimed(self, azimuth: float, elevation: float) -> Self:

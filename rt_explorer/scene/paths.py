@@ -55,7 +55,7 @@ def _first_step(holder: Any, path: str) -> tuple[Any, str | None]:
         if key is None or key >= len(holder):
             raise SceneError(f'no item "{head}"; there are {len(holder)}, numbered from 0')
     else:
-        raise SceneError(f'{holder!r:.40} has no part "{head}"')
+        raise SceneError(f'{holder!r:.40} is a single value, and has no field "{head}"')
     return key, rest if dot else None
 
 

@@ -140,7 +140,7 @@ def pfm_values(body: bytes, shape: tuple[int, int, int], is_little_endian: bool)
     """What follows a PFM header, with row 0 at the top. The file starts at the bottom."""
     count = math.prod(shape)
     if len(body) < 4 * count:
-        raise SceneError(f"its header promises {count:,} floats, but it holds {len(body) // 4:,}")
+        raise SceneError(f"its header announces {count:,} floats, but it holds {len(body) // 4:,}")
     return np.frombuffer(body, "<f4" if is_little_endian else ">f4", count).reshape(shape)[::-1]
 
 
@@ -155,14 +155,14 @@ def opened_picture(file: IO[bytes]) -> Iterator["PillowImage"]:
             _refuse_huge(*image.size)
             yield image
     except UnidentifiedImageError:
-        raise SceneError(f"its format is none of {', '.join(PICTURE_FORMATS)}") from None
+        raise SceneError(f"its format is not one of {', '.join(PICTURE_FORMATS)}") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise SceneError(
-            f"it is past the limit of {limits.PIXELS_A_SIDE:,} pixels a side"
+            f"it is past the limit of {limits.PIXELS_A_SIDE:,} pixels per side"
         ) from None
     except (OSError, ValueError, SyntaxError) as error:
         raise SceneError(str(error)) from None
 
 
 def _refuse_huge(*sides: int) -> None:
-    limits.refuse_past(limits.PIXELS_A_SIDE, max(sides), "pixels a side")
+    limits.refuse_past(limits.PIXELS_A_SIDE, max(sides), "pixels per side")

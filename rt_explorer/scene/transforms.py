@@ -159,7 +159,7 @@ def parse_step(given: Any) -> Step:
         case "M", _ if len(words) in (12, 16):
             return Matrix.of(words)
     forms = '"T x y z", "R degrees x y z", "S x y z", or "M" and 12 or 16 numbers'
-    raise SceneError(f'"{given}" is not a step; write {forms}')
+    raise SceneError(f'"{given}" is not a transform step; write {forms}')
 
 
 def _split(given: Any) -> Any:
@@ -192,7 +192,7 @@ def shortened(steps: tuple[Step, ...]) -> tuple[Step, ...]:
 def steps_for(matrix: Array) -> tuple[Step, ...]:
     """Four steps that multiply to `matrix`: its singular value decomposition, and a move."""
     if not np.isfinite(matrix).all():
-        raise SceneError("the transforms multiply to a number too large to hold")
+        raise SceneError("the transforms multiply to a number that is too large")
     after, factors, before = np.linalg.svd(matrix[:3, :3])
     # Each of the two may be a rotation times −1. That sign belongs with the factors.
     signs = np.sign([np.linalg.det(after), np.linalg.det(before)])

@@ -64,7 +64,7 @@ class Value(BaseModel):
 
         def __setattr__(self, name, _):
             advice = f"make a new one with .replace({name}=...), or with scene.set(path, value)"
-            raise SceneError(f"a {type(self).__name__} is frozen; {advice}")
+            raise SceneError(f"a {type(self).__name__} cannot be changed; {advice}")
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, validated afresh."""
@@ -100,14 +100,14 @@ def _refuse_switches(owner: type[Value], fields: Mapping[str, Any]) -> None:
     for name, value in fields.items():
         kind = type(value) is bool and owner.__pydantic_fields__[name].annotation
         if kind and bool not in (kind, *get_args(kind)):
-            raise SceneError(f"is not a switch, so it cannot be {str(value).lower()}", name)
+            raise SceneError(f"cannot be {str(value).lower()}; it is not an on/off field", name)
 
 
 class Table(dict[str, Item]):
     """A dict that cannot change."""
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("scenes do not change; make a new one with scene.set(path, value)")
+        raise TypeError("a scene cannot be changed; make a new one with scene.set(path, value)")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
@@ -157,6 +157,17 @@ def same(left: Any, right: Any) -> bool:
     return bool(left == right)
 
 
+# By the first word of pydantic's error type. Its own messages use Python's terms.
+_PLAIN_TYPES = {
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "string": "text",
+    "tuple": "a list",
+    "model": "a table of fields",
+}
+
+
 def _first_problem(error: ValidationError) -> SceneError:
     first = error.errors(include_url=False)[0]
     cause = first.get("ctx", {}).get("error")
@@ -166,5 +177,7 @@ def _first_problem(error: ValidationError) -> SceneError:
         problem = SceneError("is missing")
     else:
         rule = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if plain := _PLAIN_TYPES.get(first["type"].partition("_")[0]):
+            rule = f"should be {plain}"
         problem = SceneError(f"{rule}, not {first['input']!r:.60}")
     return problem.inside(*first["loc"])

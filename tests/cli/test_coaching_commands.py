@@ -62,7 +62,7 @@ def test_grade_prints_its_settings_and_draws_no_bar_into_a_pipe(run):
     )
     assert status == 0
     assert "2 students, 1 scene: 1 right, 1 missing." in out
-    assert "levels: 3" in out
+    assert "levels of 255: 3" in out
     assert "\r" not in err
     assert Path("grades/feedback/second.html").is_file()
 

@@ -136,7 +136,7 @@ def test_a_warning_is_one_plain_line(run):
     rt.render("default", 1, 1)  # So that there is no word about compiling.
     status, _, err = run("render", "a.obj", "--size", "8x8")
     assert status == 0
-    assert err == 'warning: a.obj: cannot find gone.mtl; a default material stands in for "a"\n'
+    assert err == 'warning: a.obj: cannot find gone.mtl; a default material is used for "a"\n'
 
 
 def test_inspect_prints_the_tree_as_one_line_of_json(run):

@@ -216,4 +216,4 @@ def test_a_pipe_is_not_waited_for(tmp_path, refusal):
 
 def test_a_texture_that_is_a_postscript_program_is_not_opened(write, refusal):
     write("a.eps", "%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 1 1\n")
-    assert "none of PNG" in refusal("a.toml", 'background = { type = "image", file = "a.eps" }')
+    assert "not one of PNG" in refusal("a.toml", 'background = { type = "image", file = "a.eps" }')

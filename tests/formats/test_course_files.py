@@ -123,7 +123,7 @@ def test_a_file_means_the_same_however_it_was_saved(name, change, tmp_path):
         ("room.test", "tri 0 2 3", "tri 0 2 4", "24: no vertex 4; there are 4, numbered from 0"),
         ("room.test", "tri 0 2 3", "tri 0 -1 3", "24: no vertex -1"),
         ("room.test", "tri 0 2 3", "tri 0 1.5 3", "24: no vertex 1.5"),
-        ("room.test", "shininess 20", "popTransform", "27: popTransform has no pushTransform"),
+        ("room.test", "shininess 20", "popTransform", "27: popTransform has no matching push"),
         ("room.test", "scale 2 1 2", "scale 2 0 2", "22: by: a scale of 0"),
         ("room.test", "0 1 0 45", "0 1 5 45", "5: the camera looks along its up vector"),
         ("yard.nff", "hither", "hihter", '8: unknown keyword "hihter"; did you mean "hither"?'),

@@ -108,7 +108,7 @@ def test_binary_and_ascii_stl_give_the_same_mesh(write):
 
 
 def test_a_cut_off_stl_says_so(refusal):
-    assert "promises 2 triangles but ends after 1" in refusal("a.stl", binary_stl([np.eye(3)], 2))
+    assert "announces 2 triangles, but ends after 1" in refusal("a.stl", binary_stl([np.eye(3)], 2))
 
 
 def test_a_bare_mesh_is_smooth_only_if_it_stands_for_a_curved_surface(data):

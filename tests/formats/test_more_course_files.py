@@ -39,7 +39,7 @@ def test_formats_that_share_an_ending_are_told_apart_by_content(name, preset):
 def test_a_cse167_scene_may_end_in_txt_but_a_readme_is_no_scene(write, refusal):
     assert rt.load(write("room.txt", sample("room.test"))) == rt.load(SAMPLES / "room.test")
     assert not is_scene_file(write("README.txt", "png files go here.\ncamera notes"))
-    assert refusal("README.txt", "Hello").startswith("README.txt: is no scene")
+    assert refusal("README.txt", "Hello").startswith("README.txt: is not a scene")
 
 
 def test_browns_groups_translate_after_rotating_and_carry_their_lights():
@@ -186,7 +186,7 @@ def test_the_challenges_maps_lie_as_in_the_book(write, shape, pattern, origin, d
         ("lobby.json", '"angle": 40, ', "", "line 10: angle: is missing"),
         ("pond.txt", "sphere", "sphre", 'line 16: unknown keyword "sphre"; did you mean "sphere"?'),
         ("pond.txt", "tri 1 2", "tri 1 4", "line 25: no vertex 4; there are 3 so far"),
-        ("pond.txt", "shininess 0.6", "shininess 40", 'line 13: "shininess" is a share'),
+        ("pond.txt", "shininess 0.6", "shininess 40", 'line 13: "shininess" should be from 0 to 1'),
         ("pond.txt", "ior 1.33", "roughness -1", "line 15: "),
         ("pond.txt", "bounces 3", "gi 2.5", "line 2: conventions.diffuse_bounces: should be"),
         ("pond.txt", "ior 1.33", "texture a.png", "line 15: cannot read the picture"),

@@ -40,5 +40,5 @@ def test_a_color_pfm_starts_at_its_bottom_row(write, scale, order):
     rows = np.array([(0.2, 0, 1), (1, 0.5, 0)], f"{order}f4").tobytes()
     pixels = rt.ImageTexture(file=write("a.pfm", f"PF\n1 2\n{scale}\n".encode() + rows)).pixels
     assert pixels[:, 0].tolist() == [[255, 128, 0], [51, 0, 255]]
-    with pytest.raises(rt.SceneError, match="promises 9 floats"):
+    with pytest.raises(rt.SceneError, match="announces 9 floats"):
         rt.ImageTexture(file=write("b.pfm", f"PF\n1 3\n{scale}\n".encode() + rows))

@@ -152,7 +152,7 @@ def test_a_material_in_the_scene_takes_the_place_of_a_mesh_files_own(write):
 
 
 def test_saving_warns_of_the_mistakes_that_a_file_cannot_hold(tmp_path):
-    with pytest.warns(rt.SceneWarning, match="cannot hold all of this scene's mistakes"):
+    with pytest.warns(rt.SceneWarning, match="cannot store all of this scene's mistakes"):
         rt.save(rt.with_mistakes("default", "flipped-vertically"), tmp_path / "wrong.toml")
 
 
@@ -199,7 +199,10 @@ def test_a_refused_save_leaves_the_course_file_as_it_was(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("version = 2\nnovelty = 1", "a.toml: has format version 2, and this rt-explorer reads up"),
+        (
+            "version = 2\nnovelty = 1",
+            "a.toml: has format version 2, and this rt-explorer reads only",
+        ),
         ("\nwidth = = 3", "a.toml, line 2: "),
         ("[camra]", 'a.toml: unknown field "camra"; did you mean "camera"?'),
         ("[materials.crystal]\nmirror = 0.4\ntransmit = 0.8", "a.toml: materials.crystal: mirror"),

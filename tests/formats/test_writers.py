@@ -14,7 +14,7 @@ from rt_explorer.formats.writers.vocabulary import NO_SUBSTITUTE
 from tests.oracle.random_scenes import random_conventions, random_scene
 from tests.pictures import pixels_apart
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*does not read these")
+pytestmark = pytest.mark.filterwarnings("ignore:.*cannot store these")
 SAMPLES = Path(__file__).parent / "samples"
 COURSES = [name for name in FORMATS if name in rt.PRESETS]
 UIUC_SCENES = "view", "fisheye", "tex", "trit", "dof", "expose1", "ior"
@@ -176,8 +176,8 @@ def test_plain_json_leaves_nothing_to_a_default():
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("conventions", "additive", "conventions: CSE 167 follows the preset .* highlight"),
-        ("conventions.gamma", 2.2, "differs in gamma"),
+        ("conventions", "additive", "conventions: CSE 167 uses the preset .* highlight"),
+        ("conventions.gamma", 2.2, "other rules for gamma"),
         ("background", 0.5, "background: CSE 167 has no background"),
         ("camera.aperture", 0.1, "camera.aperture: CSE 167 has no aperture"),
         ("sampling.samples", 4, "sampling.samples"),
@@ -223,5 +223,5 @@ def test_the_command_lists_what_it_adapted(tmp_path, capsys):
     with pytest.raises(SystemExit) as ended:
         main(["convert", str(SAMPLES / "shelf.json"), str(tmp_path / "a.test"), "--adapt"])
     assert ended.value.code == 0
-    assert "changed conventions: CSE 167 follows" in capsys.readouterr().out
+    assert "changed conventions: CSE 167 uses" in capsys.readouterr().out
     assert np.any(rt.render(tmp_path / "a.test", 32).rgb)

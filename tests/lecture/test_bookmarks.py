@@ -100,7 +100,7 @@ def test_the_file_opens_without_the_meshes_and_images_and_holds_each_once(scene,
 
 def test_a_scene_with_its_mistakes_already_made_is_not_saved_without_them(scene, tmp_path):
     wrong = rt.Bookmark(name="Acne", scene=rt.with_mistakes(scene, "shadow-acne"))
-    with pytest.raises(rt.SceneError, match="Acne: its scene already has mistakes"):
+    with pytest.raises(rt.SceneError, match="Acne: its scene has mistakes applied"):
         rt.Bookmarks([wrong]).save(tmp_path / "talk.bookmarks")
     assert not list(tmp_path.iterdir())
 

@@ -57,7 +57,7 @@ def test_a_sweep_without_the_bookmarks_value_starts_at_the_nearest(scene):
 
 
 def test_a_control_with_no_range_is_named(scene):
-    with pytest.warns(rt.SceneWarning, match="a: its controls have no range"):
+    with pytest.warns(rt.SceneWarning, match="a: the handout cannot make a slider"):
         assert len(stops(scene, "title")[1]) == 1
 
 

@@ -51,7 +51,7 @@ def test_a_slider_leaves_the_geometry_as_the_same_object():
         ("camera.focal_lenght", 'did you mean "focal_length"'),
         ("materials.material.ior", 'did you mean "Material"'),
         ("lights.1.color", "there are 1, numbered from 0"),
-        ("max_depth.x", 'has no part "x"'),
+        ("max_depth.x", 'has no field "x"'),
     ],
 )
 def test_a_wrong_path_says_what_is_there(path, message):

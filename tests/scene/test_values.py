@@ -29,7 +29,7 @@ def test_scenes_with_the_same_content_are_equal_and_hash_alike():
 
 def test_nothing_in_a_scene_can_be_changed_in_place():
     scene = small_scene()
-    with pytest.raises(ValueError, match="frozen"):
+    with pytest.raises(ValueError, match="cannot be changed"):
         scene.max_depth = 1
     with pytest.raises(rt.SceneError, match=r"\.replace\(focal_length="):
         scene.camera.focal_length = 2
@@ -102,7 +102,7 @@ def test_a_group_used_many_times_is_given_its_material_names_once():
         (lambda: rt.Camera(field_of_view=60, focal_length=2), "give field_of_view or focal_length"),
         (lambda: rt.Camera().replace(field_of_view=60, focal_length=2), "give field_of_view"),
         (lambda: rt.Sphere((0, 0, -4), 1), "give each value with its name, as in Sphere"),
-        (lambda: rt.Camera(field_of_view=180), "a field of view lies between"),
+        (lambda: rt.Camera(field_of_view=180), "the field of view should be between"),
         (lambda: rt.Camera(field_of_view="wide"), "field_of_view: should be a number"),
         (lambda: rt.Sphere(centre=(0, 0, 0)), 'unknown field "centre"; did you mean "center"?'),
         (lambda: rt.Sphere(center=(0, 0)), "center: should be three numbers"),

@@ -221,5 +221,5 @@ def test_a_verdict_follows_the_stage_and_goes_with_a_mistake_or_another_scene(ex
 def test_a_file_that_is_no_picture_changes_nothing(explorer):
     before = explorer.session.state
     upload(explorer, "notes.txt", b"to do")
-    assert "notes.txt: its format is none of" in text_of(explorer)
+    assert "notes.txt: its format is not one of" in text_of(explorer)
     assert explorer.session.state is before

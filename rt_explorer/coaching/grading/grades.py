@@ -16,13 +16,20 @@ from rt_explorer.figures.wording import counted
 
 MOST_NAMED = 10
 _OTHER_GROUPS = {
-    "unexplained": "Wrong in a way that no known mistake accounts for",
-    "other scene": "The picture seems to be of another scene",
-    "other variant": "The picture is of a variant that is not the student's own",
+    "unexplained": "No known mistake explains the picture",
+    "other scene": "The picture seems to show another scene",
+    "other variant": "The picture shows a variant that is not this student's",
     "wrong size": "The picture has the wrong size",
     "unreadable": "The picture cannot be read",
     "missing": "No picture was found",
     "not judged": "The diagnosis failed; look at these yourself",
+}
+_SETTING_LABELS = {
+    "max pixels": "Wrong pixels allowed",
+    "levels": "Difference allowed, in levels of 255",
+    "mask": "Mask",
+    "conventions": "Conventions",
+    "up to": "Last stage",
 }
 
 
@@ -90,7 +97,7 @@ class Result:
             unmatched = [f"{n} was not judged: {why}." for n, why in self.hand_in.unmatched.items()]
             notes += unmatched[:MOST_NAMED]
             if more := len(unmatched[MOST_NAMED:]):
-                notes.append(f"The same holds for {counted(more, 'other picture')}.")
+                notes.append(f"The same is true of {counted(more, 'other picture')}.")
         return notes
 
     @property
@@ -115,7 +122,7 @@ class Result:
                 notes.append(f"{scene} is a right picture of {whose}.")
             elif found.verdict == "not judged":
                 notes.append(f"{scene}: {found.summary}")
-        held = "The mark stays out of the gradebook's files until you override it."
+        held = "The score is left out of the gradebook files until you override it."
         return notes + [held] * self.is_held
 
     @property
@@ -202,6 +209,10 @@ class Grades:
         return [each for each in found if each.reference or each.students[1:]]
 
     @property
+    def labeled_settings(self) -> dict[str, str]:
+        return {_SETTING_LABELS[name]: text for name, text in self.settings.items()}
+
+    @property
     def headline(self) -> str:
         counts = Counter(row.verdict for row in self.rows).most_common()
         size = f"{counted(len(self.results), 'student')}, {counted(len(self.by_scene), 'scene')}"
@@ -210,18 +221,19 @@ class Grades:
         return f"{size}: {verdicts}. The median score is {middle}."
 
     def __repr__(self) -> str:
-        lines = [self.headline, *(f"  {name}: {text}" for name, text in self.settings.items())]
+        lines = [self.headline]
         for group in self.by_finding:
-            lines.append(f"{counted(len(group.scenes_by_student), 'student'):>14}  {group.id}")
+            lines.append(f"  {group.id}: {counted(len(group.scenes_by_student), 'student')}")
+        lines.append("The pictures were judged with these settings.")
+        lines += [f"  {label}: {text}" for label, text in self.labeled_settings.items()]
         if self.left_out:
-            lines.append(f"Left out, as no student's: {', '.join(map(repr, self.left_out))}")
+            lines.append(f"These files belong to no student: {', '.join(map(repr, self.left_out))}")
         if same := {name for each in self.identical for name in each.students}:
-            lines.append(
-                f"Files identical to another's or a reference: {counted(len(same), 'student')}."
-            )
+            students = counted(len(same), "student")
+            lines.append(f"{students} sent an exact copy of a reference or of a classmate's file.")
         for each in self.results:
             if each.concerns:
-                lines.append(f"Look at {each.student.name}: {' '.join(each.concerns)}")
+                lines.append(f"Check {each.student.name}: {' '.join(each.concerns)}")
         lines.append(f"The overview is {self.folder / 'overview.html'}")
         return "\n".join(lines)
 

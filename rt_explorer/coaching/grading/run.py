@@ -155,5 +155,5 @@ def _in_words(standards: Standards, settings: Settings, mask: PictureLike | None
 
 def _named(rules: Conventions) -> str:
     if rules == Conventions():
-        return "not stated, so left to each student"
+        return "not stated, so each student's own are accepted"
     return rules.name or "unnamed"

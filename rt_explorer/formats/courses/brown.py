@@ -139,7 +139,7 @@ class _Reader:
             if file := next((each for each in places if each.is_file()), None):
                 self.pictures[named] = ImageTexture(file=file, filter="nearest")
             else:
-                warn(f"there is no texture {named}; the plain diffuse color takes its place")
+                warn(f"there is no texture {named}; the diffuse color is used instead")
                 self.pictures[named] = None
         return self.pictures[named]
 

@@ -136,7 +136,7 @@ class _Reader:
                 limits.refuse_past(limits.NESTED_TRANSFORMS, len(self.stack), "nested transforms")
                 self.stack.append(self.stack[-1])
             case "popTransform" if len(self.stack) == 1:
-                raise SceneError("popTransform has no pushTransform to undo")
+                raise SceneError("popTransform has no matching pushTransform")
             case "popTransform":
                 self.stack.pop()
             case "translate":

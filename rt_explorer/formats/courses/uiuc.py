@@ -156,7 +156,7 @@ class _Reader:
                     validated(Direction, given),
                 )
             case "shininess" | "transparency" if not 0 <= min(given) <= max(given) <= 1:
-                raise SceneError(f'"{keyword}" is a share, from 0 to 1')
+                raise SceneError(f'"{keyword}" should be from 0 to 1')
             case "color" | "shininess" | "transparency":
                 colors: dict[str, Any] = {keyword: triple((given * 3)[:3])}
                 self.look = self.look._replace(**colors)

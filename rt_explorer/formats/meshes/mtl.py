@@ -23,7 +23,7 @@ def read_materials(mesh: Path, libraries: tuple[str, ...], names: list[str]) -> 
     """The materials with these names. What is missing gets a stand-in, and a warning."""
     found = read_libraries(mesh, libraries, set(names)) if names else {}
     if undefined := [f'"{name}"' for name in names if name not in found]:
-        warn(f"a default material stands in for {', '.join(undefined)}")
+        warn(f"a default material is used for {', '.join(undefined)}")
     return {name: _material(found[name]) if name in found else DEFAULT_MATERIAL for name in names}
 
 

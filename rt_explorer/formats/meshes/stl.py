@@ -45,7 +45,7 @@ def _binary(path: Path, header: bytes) -> Array:
         count = present
     limits.refuse_past(limits.SHAPES, count, "triangles")
     if present < count:
-        raise SceneError(f"promises {count:,} triangles but ends after {present:,}")
+        raise SceneError(f"announces {count:,} triangles, but ends after {present:,}")
     corners = np.fromfile(path, FACET, count, offset=HEADER_BYTES)["corners"]
     return np.asarray(corners.reshape(-1, 3), np.float64)
 

@@ -51,9 +51,9 @@ PATTERN_NAMES = {kind: name for name, kind in reversed(PATTERNS.items())}
 UNIT_SHAPES = {"sphere": "sphere", "ellipsoid": "sphere", "box": "cube", "plane": "plane"}
 # Why each of these fields of a material may be impossible.
 LIMITS = {
-    "ambient": "has ambient colors that are the diffuse color times all the lights",
-    **dict.fromkeys(("specular", "mirror", "transmit"), "has only a gray here"),
-    "fresnel": "uses Fresnel exactly where a material both mirrors and transmits",
+    "ambient": "computes the ambient color from the diffuse color and the lights",
+    **dict.fromkeys(("specular", "mirror", "transmit"), "allows only a gray here"),
+    "fresnel": "uses Fresnel if and only if a material both reflects and transmits",
 }
 
 

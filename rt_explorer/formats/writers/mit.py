@@ -47,22 +47,26 @@ def obstacles(scene: Scene) -> Iterator[Obstacle]:
     yield from unshared_mirrors(scene)
     yield from _background_obstacles(scene)
     if scene.camera.measured_in != "both" and scene.width != scene.height:
-        yield Obstacle("height", "sees the same angle across and down", scene.width)
+        yield Obstacle(
+            "height", "has the same field of view horizontally and vertically", scene.width
+        )
     for index, light in enumerate(scene.lights):
         if isinstance(light, PointLight) and any((light.falloff or (1, 0, 0))[:2]):
             falloff = 0, 0, 1 / (math.dist(light.position, _middle(scene)) ** 2 or 1)
-            yield Obstacle(f"lights.{index}.falloff", "fades every point light as 1 / d²", falloff)
+            yield Obstacle(
+                f"lights.{index}.falloff", "attenuates every point light by 1 / d²", falloff
+            )
     light_color = _ambient_light(scene)
     for name, material in used_materials(scene).items():
         ambient = triple(light_color * plain_color(material.diffuse))
         if not np.allclose(ambient, plain_color(material.ambient)):
-            problem = "has ambient colors that are one ambient light times the diffuse color"
+            problem = "computes the ambient color as one ambient light times the diffuse color"
             yield Obstacle(f"materials.{name}.ambient", problem, ambient)
     for placed in scene.placed:
         if isinstance(mesh := placed.shape, Mesh) and (own := shading_normals(mesh)) is not None:
             normals = np.resize(equal_weight_normals(mesh), own.shape)
             if not np.allclose(normals[mesh.faces], unit_rows(own)[mesh.faces]):
-                yield Obstacle(f"{placed.path}.normals", "works out its own normals", normals)
+                yield Obstacle(f"{placed.path}.normals", "computes its own normals", normals)
 
 
 def _background_obstacles(scene: Scene) -> Iterator[Obstacle]:

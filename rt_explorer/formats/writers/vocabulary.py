@@ -1,4 +1,4 @@
-"""What a format can say, and what in a scene goes beyond that.
+"""What a format can express, and what in a scene goes beyond that.
 
 A format lists what it has. A field or a shape that is added later is therefore refused by name
 until its writer learns it, and is never dropped silently.
@@ -30,7 +30,7 @@ from rt_explorer.scene.textures import (
 )
 from rt_explorer.scene.value import Value
 
-# For each kind of value that a format has, the fields that it can say, with spaces between them.
+# For each kind of value that a format has, the fields that it can express, separated by spaces.
 Vocabulary = Mapping[type[Value], str]
 
 # What nearly every format has.
@@ -61,7 +61,7 @@ SUN_DISTANCE = 1000
 
 
 class Obstacle(NamedTuple):
-    """Something in a scene that a format cannot say."""
+    """Something in a scene that a format cannot express."""
 
     path: str
     problem: str
@@ -70,15 +70,15 @@ class Obstacle(NamedTuple):
     """The nearest value that the format does have."""
 
 
-def other_rules(scene: Scene, preset: str, sayable: Collection[str] = ()) -> Iterator[Obstacle]:
+def other_rules(scene: Scene, preset: str, in_file: Collection[str] = ()) -> Iterator[Obstacle]:
     """The course's file does not hold its rules, so the scene must follow them already."""
     course, own = PRESETS[preset], scene.conventions
-    kept = {name: getattr(own, name) for name in sayable}
+    kept = {name: getattr(own, name) for name in in_file}
     wanted: Conventions = course.replace(**kept)
     if differing := [
         name for name, rule in wanted if name != "name" and rule != getattr(own, name)
     ]:
-        problem = f'follows the preset "{preset}", which differs in {", ".join(differing)}'
+        problem = f'uses the preset "{preset}", which has other rules for {", ".join(differing)}'
         yield Obstacle("conventions", problem, wanted)
 
 
@@ -89,7 +89,7 @@ def warn_of_settings(scene: Scene, blank: Scene, *paths: str) -> None:
         f"{path} = {scene.get(path)}" for path in paths if scene.get(path) != blank.get(path)
     ]
     if unusual:
-        warn(f"the course's program does not read these from the file; set {', '.join(unusual)}")
+        warn(f"the file cannot store these; in the course's program, set {', '.join(unusual)}")
 
 
 def unshared_mirrors(scene: Scene) -> Iterator[Obstacle]:
@@ -111,7 +111,9 @@ def other_falloffs(scene: Scene, falloff: Triple) -> Iterator[Obstacle]:
 def blurred_pictures(scene: Scene) -> Iterator[Obstacle]:
     for name, material in used_materials(scene).items():
         if isinstance(material.diffuse, ImageTexture) and material.diffuse.filter != "nearest":
-            yield Obstacle(f"materials.{name}.diffuse.filter", "has no filter", "nearest")
+            yield Obstacle(
+                f"materials.{name}.diffuse.filter", "has no texture filtering", "nearest"
+            )
 
 
 def beyond(
@@ -125,7 +127,7 @@ def beyond(
         for field, paint in material:
             if type(paint) in vocabulary and field not in textured:
                 path = f"materials.{name}.{field}"
-                found.setdefault(path, Obstacle(path, "has no texture here", plain_color(paint)))
+                found.setdefault(path, Obstacle(path, "allows no texture here", plain_color(paint)))
     return iter(found.values())
 
 

@@ -57,7 +57,7 @@ def camera_question(random: Random, _: Conventions) -> Question:
             rf"$u = r \times f = {tex(up)}$.",
         ),
         Part(
-            f"Find the unit direction $d$ of the ray through the middle of pixel $({x}, {y})$. "
+            f"Find the unit direction $d$ of the ray through the center of pixel $({x}, {y})$. "
             "Columns and rows count from 0 at the top left.",
             rf"That point is ${x} + 1/2 - {width}/2 = {across}$ to the right of the picture's "
             rf"center, and ${height}/2 - {y} - 1/2 = {above}$ above it. Normalize "
@@ -141,9 +141,13 @@ def triangle_question(random: Random, _: Conventions) -> Question:
     t = test.t if isinstance(test, Miss) else ray.t
     assert t and test.barycentric
     reached = triple(origin + t * np.array(ray.direction))
-    verdict = "None is negative, so the ray hits" if ray.hit else "One is negative, so it misses"
+    verdict = (
+        "No weight is negative, so the ray hits"
+        if ray.hit
+        else "A weight is negative, so the ray misses"
+    )
     text = (
-        f"{a_ray(origin, heading)} A triangle has the corners $a = {tex(a)}$, $b = {tex(b)}$ "
+        f"{a_ray(origin, heading)} A triangle has the vertices $a = {tex(a)}$, $b = {tex(b)}$ "
         f"and $c = {tex(c)}$."
     )
     parts = (

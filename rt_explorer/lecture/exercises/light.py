@@ -59,7 +59,7 @@ def phong_question(random: Random, conventions: Conventions) -> Question:
 
     to_eye = [-part for part in tree.root.direction]
     if rules.highlight == "phong":
-        cosine, needed = r"L \cdot R", "$R$ is $V$ mirrored about the normal"
+        cosine, needed = r"L \cdot R", "$R$ is $V$ reflected about the normal"
         working = rf"$R = 2\,(N \cdot V)\,N - V = {tex(hit.mirrored)}$"
     else:
         cosine, needed = r"N \cdot H", "$H$ is the unit vector halfway between $L$ and $V$"

@@ -33,7 +33,9 @@ TOPICS: dict[str, Callable[[Random, Conventions], Question]] = {
 # Snell's law has only a few hundred round cases.
 MOST_OF_A_TOPIC = 100
 SUFFIXES = ".html", ".md", ".tex"
-NOTE = "Coordinates are right-handed. Round angles to 0.1 degree, and the rest to three places."
+NOTE = (
+    "Coordinates are right-handed. Round angles to 0.1 degree, and other numbers to three decimals."
+)
 
 _templates = templates_of("rt_explorer.lecture")
 
@@ -87,7 +89,11 @@ class Exercises:
 
     def _heading(self, answers: bool) -> tuple[str, str]:
         """The question sheet does not show the seed, with which anyone can make the answers."""
-        return ("Answers", f"These belong to seed {self.seed}.") if answers else ("Exercises", NOTE)
+        return (
+            ("Answers", f"These are the answers for seed {self.seed}.")
+            if answers
+            else ("Exercises", NOTE)
+        )
 
     def _markdown_questions(self, answers: bool) -> Iterator[str]:
         for number, question in enumerate(self.questions, 1):

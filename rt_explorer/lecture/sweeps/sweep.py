@@ -103,5 +103,5 @@ def _values(path: str, given: Iterable[Any]) -> tuple[Any, ...]:
     if not values:
         raise SceneError("has no values", path)
     if path == ORBIT and not all(isinstance(each, Real) and math.isfinite(each) for each in values):
-        raise SceneError("should be degrees", path)
+        raise SceneError("should be angles in degrees", path)
     return values

@@ -94,7 +94,7 @@ def test_the_settings_set_the_verdict_and_are_printed(course):
     assert verdict(mask=course / "sky.png", max_pixels=17, levels=3) == "right"
     for report in "overview.html", "feedback/careful.html":
         page = (course / "out" / report).read_text("utf-8")
-        assert all(text in page for text in ("pixels: <b>17<", "levels: <b>3<", "<b>sky.png<"))
+        assert all(text in page for text in ("allowed: <b>17<", "255: <b>3<", "<b>sky.png<"))
 
 
 class Interrupted(Executor):
@@ -195,7 +195,7 @@ def test_marks_entered_by_hand_outlive_the_next_run(course):
     graded(course)
     assert not list(course.glob("out/*-edited*"))
     (course / "out/grades.csv").write_text("careful,10 points")
-    with pytest.warns(UserWarning, match="kept as grades-edited.csv"):
+    with pytest.warns(UserWarning, match="renamed to grades-edited.csv"):
         graded(course)
     assert (course / "out/grades-edited.csv").read_text() == "careful,10 points"
     assert table(course / "out/grades.csv")[0][:2] == ["student", "flat"]

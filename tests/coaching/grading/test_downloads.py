@@ -137,9 +137,9 @@ def test_every_file_is_accounted_for(grade, tmp_path):
         "hw.zip/expected/shadows.png": "not judged: it is in a folder of reference pictures",
         "hw.zip/out/flat (1).png": "not judged: hw.zip/out/Flat.png was preferred",
         "hw.zip/main.cpp": "not a picture",
-        "final.png": "not judged: it has no scene's name",
+        "final.png": "not judged: its name matches no scene",
         "more.rar": "not opened: it is not a zip or tar archive",
-        "list.txt": "left out: it is no student's",
+        "list.txt": "left out: it belongs to no student",
     }
     assert "final.png" in (tmp_path / "out/feedback/a.html").read_text("utf-8")
 
@@ -159,7 +159,7 @@ def test_no_name_in_an_archive_leads_out_of_it(grade, tmp_path):
         (lambda: zipped({f"{n}.o": b"" for n in range(51)}), "limit of 50 files"),
         (
             lambda: zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped(both())})})}),
-            "limit of 3 archives",
+            "limit of 3 levels of nested archives",
         ),
         (lambda: zipped(both(), zipfile.ZIP_BZIP2), "unusual kind of compression"),
         (lambda: zipped(both())[:-30], "damaged"),

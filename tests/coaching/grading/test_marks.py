@@ -95,7 +95,7 @@ def test_overrides_survive_a_regrade_and_say_so(grade, tmp_path):
     overrides, grades = tmp_path / "out/overrides.csv", tmp_path / "out/grades.csv"
     overrides.write_text("Student;Scene;Score;Comment\nB;shadows;50,5;Sent by mail.\n", "utf-8-sig")
     grades.write_bytes(grades.read_bytes().replace(b",95", b",99"))
-    with pytest.warns(UserWarning, match="1 score that you changed|kept as grades-edited.csv"):
+    with pytest.warns(UserWarning, match="1 score that you changed|renamed to grades-edited.csv"):
         assert scores(grade()) == {"a": 99, "b": 75.25, "c": 50}
     assert scores(grade({"c/shadows.png": png("shadows")})) == {"a": 99, "b": 75.25, "c": 100}
     assert "Sent by mail." in (tmp_path / "out/feedback/b.html").read_text("utf-8")
@@ -116,12 +116,12 @@ def test_the_lecturers_pictures_are_the_truth_and_a_disagreement_comes_first(gra
     files = {f"copies/{name}.png": encoded(theirs[name]) for name in NAMES}
     files |= {f"flips/{name}.bmp": encoded(theirs[name][::-1], "bmp") for name in NAMES}
     files |= {f"ours/{name}.png": png(name) for name in NAMES}
-    with pytest.warns(UserWarning, match="disagrees with our picture"):
+    with pytest.warns(UserWarning, match="differs from rt-explorer's picture"):
         grades = grade(files, references=folder)
     assert scores(grades) == {"copies": 100, "flips": 95, "ours": pytest.approx(0, abs=1)}
     assert grades.identical[0] == ("flat", ["copies"], "flat.png")
     page = (tmp_path / "out/overview.html").read_text("utf-8")
-    assert page.index("disagrees") < page.index("3 students")
+    assert page.index("differs from") < page.index("3 students")
 
 
 def test_mistakes_are_named_where_the_references_agree_with_ours(grade, tmp_path):
@@ -139,6 +139,6 @@ def test_mistakes_are_named_where_the_references_agree_with_ours(grade, tmp_path
 def test_the_references_settle_a_rule_that_the_scene_leaves_open(grade, tmp_path):
     theirs = {n: encoded(rt.render(small(n).set("conventions.gamma", 2.2)).rgb) for n in NAMES}
     folder = write_files(tmp_path / "refs", {f"{name}.png": theirs[name] for name in NAMES})
-    with pytest.warns(UserWarning, match="disagrees with our picture.*gamma 2.2"):
+    with pytest.warns(UserWarning, match="differs from rt-explorer's picture.*gamma 2.2"):
         grades = grade({"a/shadows.png": png("shadows")}, references=folder)
     assert list(grades.by_student["a"][1].findings) == ["missing-gamma"]

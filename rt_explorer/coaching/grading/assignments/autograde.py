@@ -32,7 +32,7 @@ def grade_pictures(
 ) -> Result:
     """`ids` are what the student may be called in the list of variants."""
     if not (variant := assignment.variant_for(*ids)) and assignment.has_variants:
-        problem = f"none is for {' or '.join(ids)}" if ids else "say whose this is with --student"
+        problem = f"none is for {' or '.join(ids)}" if ids else "--student is not given"
         raise SceneError(f"each student has a variant of the scenes, and {problem}")
     with closing(PictureStore()) as store:
         names = PictureNames(assignment.scenes)
@@ -89,7 +89,7 @@ def _feedback(result: Result, scene: str) -> str:
 
 
 def _overall(result: Result) -> str:
-    return "\n".join([*result.unused_files, "How your mark came about:", str(result.mark)])
+    return "\n".join([*result.unused_files, "How your score was calculated:", str(result.mark)])
 
 
 def _tests(result: Result, passed: str, failed: str, text: str) -> list[dict[str, Any]]:

@@ -42,7 +42,7 @@ def write_assignment(
 ) -> None:
     """All of it or none. `build` and `command` are what the autograders run."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise SceneError("is already there; an assignment needs a new folder", str(folder))
+        raise SceneError("already exists; an assignment needs a new folder", str(folder))
     if format is not None and (format := format.lower()) not in saving.FORMATS:
         raise SceneError(unknown("format", format, saving.FORMATS))
     rubric = find_rubric(rubric, given.folder)

@@ -147,7 +147,7 @@ class Unpacker:
         if not file.is_archive:
             yield file
             return
-        _refuse_past(MOST_NESTING, depth, "archives inside one another")
+        _refuse_past(MOST_NESTING, depth, "levels of nested archives")
         try:
             with _reporting_damage():
                 for member in self._members(file):

@@ -104,7 +104,9 @@ def read_scenes(given: ScenesLike) -> Assignment:
     scenes: dict[str, Scene] = {}
     for name, scene in named:
         if str(name).casefold() in map(str.casefold, scenes):
-            raise SceneError(f'two scenes are called "{name}", so a picture could be of either')
+            raise SceneError(
+                f'two scenes are called "{name}", so their pictures cannot be told apart'
+            )
         scenes[str(name)] = as_scene(scene)
     if not scenes:
         raise SceneError("there are no scenes to grade")

@@ -139,7 +139,7 @@ def collect(
             elif _GIVEN_FOLDER.search(str(path.parent).casefold().replace("_", " ")):
                 unmatched[str(path)] = "it is in a folder of reference pictures"
             elif (named := names.scene_of(path, canvas and file is upload))[0] is None:
-                unmatched[str(path)] = "it has no scene's name"
+                unmatched[str(path)] = "its name matches no scene"
             else:
                 ending = PICTURE_ENDINGS.index(path.suffix.lower())
                 rank = -label.attempt, not named[1], len(path.parts), ending, path

@@ -48,7 +48,7 @@ class Mark:
 
     def __str__(self) -> str:
         lines = (f"{each.item}: {figure(each.points)}. {each.reason}" for each in self.lines)
-        return "\n".join([*lines, f"In all, {self.total}."])
+        return "\n".join([*lines, f"Total: {self.total}."])
 
 
 def figure(points: float) -> str:
@@ -86,7 +86,7 @@ def mark(
         result.scenes[scene] += change
         result.lines.append(Line(scene, change, f"Set to {score:g}% by hand. {comment}".strip()))
     if late and rubric.late:
-        reason = f"Late work loses {rubric.late:g}% of its mark."
+        reason = f"Late work loses {rubric.late:g}% of its score."
         result.lines.append(Line("late", -result.points * rubric.late / 100, reason))
     if "" in overrides:
         score, comment = overrides[""]
@@ -112,10 +112,10 @@ def _earned(judgment: Judgment, rubric: Rubric, doubtful: bool) -> tuple[float, 
         )
         return least / 2, least / 2, reason
     if judgment.explained:
-        return 1, least, f"The picture is right apart from {', '.join(judgment.findings)}."
+        return 1, least, f"The picture is right except for {', '.join(judgment.findings)}."
     accounted = "right or explained" if judgment.findings else "right"
     reason = (
-        f"No named mistake accounts for all that is wrong, so it earns at most "
+        f"Known mistakes do not explain all of the errors, so the picture earns at most "
         f"{rubric.partial:g}%. Of the pixels that count, {judgment.share:.1%} are {accounted}."
     )
     return least, least, reason
@@ -144,10 +144,12 @@ def _deduct(result: Mark, name: str, title: str, percent: float, floors: dict[st
     """`floors` has the scenes that show the mistake, and the points that each keeps."""
     spare = {scene: result.scenes[scene] - floor for scene, floor in floors.items()}
     cost, most = percent / 100 * result.out_of, sum(spare.values())
-    reason = f"{title}. It shows in {', '.join(floors)}, and costs {percent:g}% once."
+    reason = f"{title}. It appears in {', '.join(floors)}, and costs {percent:g}% once."
     if cost > most:
         cost = most
-        reason += f" {'Less' if most else 'Nothing'} is taken, so that the partial credit is kept."
+        reason += (
+            f" {'Less' if most else 'Nothing'} is deducted, so that the partial credit is kept."
+        )
     for scene, points in spare.items():
         result.scenes[scene] -= cost * points / most if most else 0
     result.lines.append(Line(name, -cost, reason))

@@ -33,13 +33,13 @@ USUAL_DEDUCTIONS = {
 
 _COMMENTS = {
     "column": "The assignment's name in the gradebook. For Blackboard, its column's whole heading.",
-    "out_of": "Full marks in the gradebook.",
+    "out_of": "The maximum score in the gradebook.",
     "partial": (
         "Partial credit. A wrong picture earns up to this percentage of its points, in proportion\n"
-        "to the pixels that are right or explained. No deduction takes that away."
+        "to the pixels that are right or explained. Deductions never reduce this credit."
     ),
     "other": "The deduction for a finding that is not listed below, such as a missing object.",
-    "late": "The percentage of the mark that is lost if Canvas says that the work is late.",
+    "late": "The percentage of the score that is lost if Canvas says that the work is late.",
 }
 
 
@@ -73,7 +73,7 @@ def read_rubric(path: Path | None, scenes: Collection[str]) -> Rubric:
         for name in rubric.deductions.keys() - MISTAKES.keys():
             raise SceneError(unknown("mistake", name, MISTAKES), "deductions")
         if not any(map(rubric.worth, scenes)):
-            raise SceneError("at least one scene must be worth something", "points")
+            raise SceneError("at least one scene must be worth more than 0 points", "points")
     if any(points != SCENE_POINTS for points in rubric.points.values()):
         for name in sorted(rubric.points.keys() - scenes):
             warn(f"{path}: points: {unknown('scene', name, scenes)}")
@@ -83,16 +83,18 @@ def read_rubric(path: Path | None, scenes: Collection[str]) -> Rubric:
 
 
 def usual_rubric_text(scenes: Collection[str]) -> str:
-    lines = ["# Edit this file, and grade again. No picture needs to be judged anew."]
+    lines = [
+        "# Edit this file, and grade again. The pictures are not judged again, so that is quick."
+    ]
     lines.append(f"version = {FORMAT_VERSION}")
     for name, comment in _COMMENTS.items():
         lines += ["", *(f"# {line}" for line in comment.splitlines())]
         lines.append(_entry(name, getattr(Rubric(), name)))
-    lines += ["", "# A right picture earns these. So does one that named mistakes account for."]
+    lines += ["", "# The points for a right picture, or for one that known mistakes fully explain."]
     lines += ["[points]", *(_entry(name, SCENE_POINTS) for name in scenes)]
     lines += [
         "",
-        "# In percent of all the points. A mistake costs this once, however many scenes show it.",
+        "# In percent of the total points. Each is deducted once, even if several scenes show it.",
         "[deductions]",
         *(f"{_entry(n, cost):<32} # {MISTAKES[n].title}" for n, cost in USUAL_DEDUCTIONS.items()),
     ]

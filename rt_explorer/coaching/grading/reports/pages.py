@@ -24,7 +24,7 @@ def write_pages(grades: Grades, pictures_of: Callable[[Result, str], dict[str, s
             page.unlink()
     for page, result in current.items():
         pictures = {scene: pictures_of(result, scene) for scene in result.judgments}
-        body = fill("feedback", result=result, pictures=pictures, settings=grades.settings)
+        body = fill("feedback", result=result, pictures=pictures, settings=grades.labeled_settings)
         write_page(page, TITLE + result.student.name, body)
     write_page(grades.folder / "overview.html", "Overview", fill("overview", grades=grades))
 

@@ -33,7 +33,7 @@ def write_keeping_edits(path: Path, content: bytes) -> None:
     if path.is_file() and path.read_bytes() not in (content, last.is_file() and last.read_bytes()):
         kept = free_name(path.with_stem(f"{path.stem}-edited"))
         move(path, kept)
-        warn(f"{path} is not as the last run left it, and is kept as {kept.name}")
+        warn(f"{path} has changed since the last run, so it was renamed to {kept.name}")
     for target in path, last:
         with buffered(target) as file:
             file.write(content)
@@ -85,4 +85,4 @@ def _files(grades: Grades) -> Rows:
         unused |= {file: f"not judged: {why}" for file, why in hand_in.unmatched.items()}
         unused |= dict.fromkeys(hand_in.other_files, "not a picture")
         yield from ([name, file, use, ""] for file, use in unused.items())
-    yield from (["", file, "left out: it is no student's", ""] for file in grades.left_out)
+    yield from (["", file, "left out: it belongs to no student", ""] for file in grades.left_out)

@@ -86,7 +86,7 @@ def _judged(standard: Standard, picture: StudentPicture, student: str) -> Judgme
         sizes = f"{picture.width} × {picture.height}, and should be {scene.width} × {scene.height}"
         return Judgment("wrong size", f"The picture is {sizes}.", thumbnail=thumbnail)
     if (owner := standard.other_variant(picture, student)) is not None:
-        summary = "The picture is not of your own scene file: it is seen from another camera."
+        summary = "The picture does not show your own scene file: its camera is in another place."
         return Judgment("wrong", summary, drawn_for=owner, thumbnail=thumbnail)
     found = standard.compare(picture, student)
     details = json.loads(json.dumps(found.details))  # As the ledger will give it back.

@@ -77,8 +77,8 @@ class Reference:
                     unexplained = differing & (found.unexplained | ~self.agreed)
         count = int(differing.sum())
         summary = (
-            f"The picture is {'right' if count <= allowance else 'wrong'}. Compared with the "
-            f"reference picture, it is more than {counted(settings.levels, 'level')} off in "
+            f"The picture is {'right' if count <= allowance else 'wrong'}. It differs from the "
+            f"reference picture by more than {counted(settings.levels, 'level')} in "
             f"{counted(count, 'pixel')}. Up to {allowance:,} are allowed."
         )
         details = {
@@ -119,7 +119,7 @@ def read_reference(
     if not found.matches or (differing > found.max_pixels and not settings.upto):
         causes = [*(each.title for each in found.findings), *found.notes]
         notes.append(
-            f"{file.name} disagrees with our picture in {counted(differing, 'pixel')}. "
+            f"{file.name} differs from rt-explorer's picture in {counted(differing, 'pixel')}. "
             + "".join(f"{cause.rstrip('.')}. " for cause in causes)
             + "Your picture is the one that counts."
         )

@@ -131,7 +131,7 @@ class Standards(NamedTuple):
 def set_standards(assignment: Assignment, settings: Settings, references: Path | None) -> Standards:
     """A scene that no picture could be judged by stops the run before it starts."""
     if references and assignment.has_variants:
-        raise SceneError("each student has a variant, so one set of pictures cannot be the truth")
+        raise SceneError("each student has a variant, so --references cannot be used")
     names = PictureNames(assignment.scenes)
     found = find_references(references, names) if references else {}
     standards = {}
@@ -139,13 +139,17 @@ def set_standards(assignment: Assignment, settings: Settings, references: Path |
     for name, scene in assignment.scenes.items():
         with inside(name):
             if any(material.shader for material in scene.materials.values()):
-                raise SceneError("cannot be graded: its shader's code may change unseen")
+                raise SceneError(
+                    "cannot be graded, because it uses a shader, whose code is not in the file"
+                )
             reference = None
             if name in found:
                 reference, scene, disagreements = read_reference(found[name], scene, settings)
                 notes += disagreements
             elif references:
-                notes.append(f"{name} has no reference picture, and is judged against ours.")
+                notes.append(
+                    f"{name} has no reference picture, and is compared with rt-explorer's."
+                )
             read_mask(settings.mask, scene.width, scene.height)
         standards[name] = Standard(scene, settings, reference, assignment.viewpoints.get(name, {}))
     for note in notes:
