@@ -20,9 +20,10 @@ def mistake(name: str) -> Mistake:
 
 
 def with_mistakes(scene: SceneLike, ids: str | Iterable[str]) -> Scene:
-    """An ordinary scene that is drawn as a tracer with these mistakes would draw it.
+    """Return a scene that is drawn as a tracer with these mistakes would draw it.
 
-    Set the picture's size first: some camera mistakes depend on its proportions.
+    `ids` is one key of `MISTAKES`, or a list of them. Set the picture's size first, because some
+    camera mistakes depend on its proportions.
     """
     scene = as_scene(scene)
     if not isinstance(ids, Iterable):
@@ -36,6 +37,9 @@ def with_mistakes(scene: SceneLike, ids: str | Iterable[str]) -> Scene:
 
 
 def applicable_mistakes(scene: SceneLike) -> list[str]:
-    """The ids of the mistakes that have something to act on in this scene."""
+    """Return the ids of the mistakes that can affect this scene.
+
+    For example, a scene without glass has no mistakes of refraction.
+    """
     possible = {each.id for each in possible_variants(as_scene(scene))}
     return [name for name in MISTAKES if name in possible]

@@ -44,7 +44,7 @@ class Text(str):
 
 
 def as_numbers(scene: SceneLike) -> Text:
-    """The scene's camera, lights, materials and shapes, in no tracer's file format."""
+    """Return the scene as readable text, so that you can type its numbers into any tracer."""
     scene = as_scene(scene)
     if (count := scene.objects.shape_count) > MOST_SHAPES:
         raise SceneError(f"{count:,} shapes are too many to type; the limit is {MOST_SHAPES:,}")

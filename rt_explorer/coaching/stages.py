@@ -18,7 +18,10 @@ def stage_named(given: str) -> str:
 
 
 def upto(scene: SceneLike, stage: str) -> Scene:
-    """The scene as a tracer draws it that has got as far as `stage`, and no further."""
+    """Return the scene as an unfinished tracer would draw it.
+
+    `stage` is one of `STAGES`. Everything that comes after that stage is left out.
+    """
     scene, name = as_scene(scene), stage_named(stage)
     if name == "silhouettes":
         return each_material(_flat)(scene).replace(lights=())

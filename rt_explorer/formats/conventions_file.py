@@ -26,7 +26,7 @@ def without_version(data: dict[str, Any], newest: int = FORMAT_VERSION) -> dict[
 
 
 def load_conventions(name_or_file: FilePath | Conventions) -> Conventions:
-    """A preset by name, or a course's own rules from a TOML file."""
+    """Return the `Conventions` that have this name in `PRESETS`, or read them from a TOML file."""
     if isinstance(name_or_file, Conventions):
         return name_or_file
     path = user_path(name_or_file)

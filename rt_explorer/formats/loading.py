@@ -67,7 +67,7 @@ def is_scene_file(path: Path) -> bool:
 
 
 def shipped_scenes() -> dict[str, Path]:
-    """The file of each scene that loads by its bare name, the default first."""
+    """Return a dict from the name of each built-in scene to its file. "default" comes first."""
     files = sorted(
         shipped("scenes").glob("*.toml"), key=lambda file: (file.stem != "default", file)
     )
@@ -86,7 +86,11 @@ def scene_file(path_or_name: FilePath) -> Path:
 
 
 def load(path: FilePath) -> Scene:
-    """The scene in a file of any format that we read, or a shipped scene by its bare name."""
+    """Read a `Scene` from a file, or load a built-in scene by its name.
+
+    The file can be our own TOML or JSON, a course's scene file, NFF, or an OBJ or STL mesh. A
+    course's file comes with that course's conventions.
+    """
     file = scene_file(path)
     with reading(file):
         if file.suffix.lower() not in SCENE_SUFFIXES:

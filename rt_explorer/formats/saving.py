@@ -49,10 +49,15 @@ WRITABLE_SUFFIXES = tuple(dict.fromkeys(s for each in FORMATS.values() for s in 
 
 
 def save(scene: SceneLike, path: FilePath, format: str | None = None) -> None:
-    """Write a scene, in the format that is named or else in the one that the ending suggests.
+    """Write a scene to a file.
 
-    What the format cannot say is refused; `adapt` gives the nearest scene that it can.
-    Saving over a TOML file keeps its comments and layout.
+    If the format cannot express the scene, this raises `SceneError`. Use `adapt` to get the nearest
+    scene that it can express. Saving over a TOML file keeps its comments and its layout.
+
+    Args:
+        format: "toml", "json", "cse167", "toronto", "brown", "uiuc", "mit" or "challenge". By
+            default, the file extension chooses. Where formats share an extension, the scene's
+            conventions choose.
     """
     scene = as_scene(scene)
     chosen = _named(format_for(scene, path) if format is None else format)
@@ -66,13 +71,16 @@ def save(scene: SceneLike, path: FilePath, format: str | None = None) -> None:
 
 
 def to_text(scene: SceneLike, format: str) -> str:
-    """The text that `save` would write, with meshes inside it and not in files of their own."""
+    """Return the text that `save` would write, with any meshes inside that text."""
     return _text(as_scene(scene), _named(format), Destination())
 
 
 def adapt(scene: SceneLike, format: str) -> Scene:
-    """The nearest scene that a format can say. It follows the course's rules, so look at its
-    picture before you hand it out. A shape that the course does not have is still refused."""
+    """Return the nearest scene that a format can express. `format` is as for `save`.
+
+    The new scene follows that course's rules, so look at its picture before you hand it out. A
+    shape that the format does not have raises `SceneError`.
+    """
     scene, chosen = as_scene(scene), _named(format)
     while found := list(chosen.obstacles(scene)):  # A substitute may need adapting in its turn.
         _refuse(chosen, [each for each in found if each.substitute is NO_SUBSTITUTE])

@@ -56,7 +56,14 @@ def compare_accelerators(
     progress: Progress | None = None,
     cancel: threading.Event | None = None,
 ) -> AcceleratorComparison:
-    """Tests per ray, build time and render time of each accelerator, at one sample a pixel."""
+    """Render a scene with each accelerator, at one sample per pixel, and compare their costs.
+
+    The arguments are as for `render`.
+
+    Returns:
+        A table that you can print. Each row, such as `table["bvh"]`, has `box_tests` and
+        `shape_tests` per ray, `build_seconds` and `render_seconds`.
+    """
     scene = sized(scene, width, height, samples=1)
     reference = render(scene.replace(accelerator="bvh"), threads=threads, cancel=cancel)
     block = _heat_map_block(scene, reference)

@@ -32,10 +32,16 @@ MOST_PATHS = 256
 
 
 class RayTree(TreeRecord):
-    """Every ray behind one pixel, or that follows from a ray of your own."""
+    """All the rays of one pixel, from `inspect`, or of one ray of your own, from `trace`.
+
+    Print it to see the rays as text. A notebook shows its figures and its worked sum.
+    """
 
     def explain(self, ray: int = 0) -> WorkedSum:
-        """The worked sum of the ray with this number, and the shares of the pixel."""
+        """Work out the color of the ray with this number, one formula at a time.
+
+        You can print the result, or call its `to_latex()` or `to_markdown()`.
+        """
         self._check(ray)
         return WorkedSum(self, ray)
 
@@ -53,11 +59,21 @@ class RayTree(TreeRecord):
         theme: str = "light",
         **look: Any,
     ) -> "Diagram":
-        """Draw "tree", "t", "geometry", "incidence", "spaces", "search", "section" or
-        "convergence".
+        """Draw a figure. A notebook shows the result, and its `save(path)` writes it to a file.
 
-        `look` takes `size`, `scale`, `title` and `labels`. Only "geometry" turns and zooms, and
-        can show so many of the pixel's `paths` at once.
+        Args:
+            name: "tree", "t", "geometry", "incidence", "spaces", "search", "section" or
+                "convergence".
+            ray: The number of the ray to highlight.
+            upto: Show only this many rays, in the order in which they were traced.
+            azimuth: For "geometry": the angle around the scene to look from, in degrees.
+            elevation: For "geometry": the angle above the scene to look from, in degrees.
+            zoom: For "geometry": how much to magnify the end of the highlighted ray.
+            grid: For "geometry": add a grid of eye rays with this many columns.
+            paths: For "geometry": show this many of the pixel's samples at once.
+            theme: "light", "dark", or "auto" for a transparent background.
+            **look: `size` in screen pixels, the `scale` of a PNG, a `title`, and `labels`, which
+                is a dict from a label to the text that replaces it.
         """
         from rt_explorer.figures.panels.geometry import GeometryPanel
         from rt_explorer.figures.panels.table import PANELS
@@ -77,11 +93,12 @@ class RayTree(TreeRecord):
         return panel.draw(self, ray, upto)
 
     def convergence(self) -> Convergence:
-        """The colors of this pixel's samples, their running mean, and its standard error."""
+        """Return the `colors` of this pixel's samples, their running `means`, and the
+        `standard_errors` of those means."""
         return convergence_of(self)
 
     def compare(self, other: "RayTree") -> Page:
-        """Two pixels side by side, and where their rays part ways."""
+        """Show this tree beside another, and name the first pair of rays that differ."""
         if not isinstance(other, RayTree):
             raise SceneError(f"expected another pixel's tree, from rt.inspect, not {other!r:.60}")
         return Page(comparison_text(self, other), comparison_html(self, other))
@@ -89,7 +106,10 @@ class RayTree(TreeRecord):
     def plot(
         self, path: str, values: Iterable[Any] | None = None, theme: str = "light", **look: Any
     ) -> "CurvePanel":
-        """This pixel's color against a parameter: over its slider's range, or over `values`."""
+        """Plot this pixel's color against the parameter at `path`, such as "max_depth".
+
+        By default, the `values` cover the parameter's slider. The rest is as for `figure`.
+        """
         from rt_explorer.figures.panels.curve import CurvePanel
 
         return CurvePanel(theme=theme, **look).draw(color_curve(self, path, values))
@@ -97,7 +117,12 @@ class RayTree(TreeRecord):
     def save(
         self, path: FilePath, figure: str = "tree", ray: int | None = None, **options: Any
     ) -> None:
-        """Write .json, .txt, .html, .tex or .md; or one figure as .svg, .pdf or .png."""
+        """Write the tree to a file. The file extension chooses what is written.
+
+        An .svg, .pdf or .png file holds one `figure`, drawn with the `options`. A .tex or .md file
+        holds the worked sum of `ray`. A .txt or .html file holds both the tree and the worked sum.
+        A .json file holds `to_dict()`.
+        """
         self._check(ray)
         path = output_path(path, TREE_SUFFIXES)
         match path.suffix.lower():

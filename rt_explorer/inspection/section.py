@@ -25,7 +25,7 @@ class _Plane(Value):
 
 
 class Section(SectionRecord):
-    """A section as users hold it: the record, with the ways to draw and save it."""
+    """A flat cut through a scene with the rays in it, from `section`. A notebook draws it."""
 
     @cached_property
     def trees(self) -> list[RayTree]:
@@ -44,7 +44,10 @@ class Section(SectionRecord):
         theme: str = "light",
         **look: Any,
     ) -> "SectionPanel":
-        """Of one ray's tree, `ray` is the one to label. `look` takes `scale`, `title`, `labels`."""
+        """Draw the section. The options are as for `RayTree.figure`.
+
+        If the section has one ray, then `ray` chooses which ray of its tree gets the labels.
+        """
         from rt_explorer.figures.panels.section import SectionPanel
 
         if ray is not None:
@@ -54,7 +57,7 @@ class Section(SectionRecord):
         return panel.draw(self.tree, ray)
 
     def save(self, path: FilePath, ray: int | None = None, **options: Any) -> None:
-        """Write the figure as .svg, .pdf or .png."""
+        """Write the figure as .svg, .pdf or .png. The `options` are those of `figure`."""
         self.figure(ray, **options).save(path)
 
     def __repr__(self) -> str:
@@ -75,11 +78,19 @@ def section(
     rays: int | None = None,
     normal: Any = None,
 ) -> Section:
-    """One ray; or `rays` of them, in a `fan` of so many degrees or a `beam` so wide around it.
+    """Cut the scene with a plane, and return the rays in that plane as a `Section`.
 
-    The ray starts at the eye and runs along the view, unless it is given. The plane holds it and
-    the normal where it hits, unless the plane's own `normal` is given. With `row`, the rays are
-    those of that row of pixels.
+    There is one ray, unless you give `fan`, `beam` or `row`.
+
+    Args:
+        origin: Where the ray starts. By default, at the camera.
+        direction: The direction of the ray. By default, the direction that the camera looks in.
+        fan: Spread rays over this many degrees, around that ray.
+        beam: Spread parallel rays over this width, around that ray.
+        row: Show the eye rays of this row of pixels.
+        rays: The number of rays in a fan, a beam or a row. By default, 15.
+        normal: The normal of the plane. By default, the plane contains the ray and the surface
+            normal where the ray hits.
     """
     scene, asked = as_scene(scene), {"fan": fan, "beam": beam, "row": row}
     kind, *others = [name for name, given in asked.items() if given is not None] or ["ray"]

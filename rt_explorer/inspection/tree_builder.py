@@ -25,7 +25,15 @@ def inspect(
     samples: int | None = None,
     sample: int = 0,
 ) -> RayTree:
-    """Every ray behind the pixel in column `x` and row `y`, counted from the top left."""
+    """Trace one pixel, and return all of its rays as a `RayTree`.
+
+    `width`, `height` and `samples` are as for `render`.
+
+    Args:
+        x: The pixel's column, counted from 0 at the left.
+        y: The pixel's row, counted from 0 at the top.
+        sample: Which of the pixel's samples to trace, counted from 0.
+    """
     scene = sized(scene, width, height, samples)
     x = whole_number(x, "x", 0, scene.width - 1)
     y = whole_number(y, "y", 0, scene.height - 1)
@@ -34,6 +42,9 @@ def inspect(
 
 
 def trace(scene: SceneLike, origin: Any, direction: Any) -> RayTree:
-    """Every ray that follows from this one. The direction is normalized, so t is a distance."""
+    """Trace a ray that you choose, and return it with all the rays that follow as a `RayTree`.
+
+    `origin` and `direction` are (x, y, z). The direction is normalized, so t is a distance.
+    """
     ray = _GivenRay(origin=origin, direction=direction)
     return RayTree(**vars(given_ray_tree(as_scene(scene), ray.origin, unit(ray.direction))))

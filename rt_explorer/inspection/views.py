@@ -147,7 +147,7 @@ _ABOUT_A_LIGHT = "light", "shadow"
 
 
 class View(ViewRecord):
-    """A view as users hold it: the record, with the ways to show and save it."""
+    """One quantity for every pixel, from `view`. A notebook shows it with a legend."""
 
     @classmethod
     def of(
@@ -161,11 +161,15 @@ class View(ViewRecord):
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
-        """The values in false color; or, for a term, as the picture would show it."""
+        """The values as a picture. A measurement is shown in false color."""
         return paint(self).rgb
 
     def save(self, path: FilePath, title: str | None = None) -> None:
-        """Write the values (.npy), the picture with title and legend (.svg, .pdf), or it alone."""
+        """Write the view to a file. The file extension chooses what is written.
+
+        A .npy file holds the values. An .svg or .pdf file holds the picture with a legend and
+        the `title`. Any other picture format, such as .png, holds only the picture.
+        """
         save_view(self, path, title)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -190,12 +194,16 @@ def view(
     progress: Progress | None = None,
     cancel: threading.Event | None = None,
 ) -> View:
-    """One of "t", "normal", "object", "uv", "depth", "rays", "cost" and "shadow"; or a term alone:
-    "ambient", "emission", "diffuse", "specular", "reflected", "refracted" or "background".
-    A path tracer's picture also has "scattered", and is the sum of "direct" and "indirect".
+    """Measure one quantity at every pixel, and return it as a `View`.
 
-    "light:0" and "shadow:sun" are one light's, by number or name. With `block` above 1, one ray
-    stands for each square of so many pixels a side.
+    The arguments that are not listed here are as for `render`.
+
+    Args:
+        name: A measurement: "t", "normal", "object", "uv", "depth", "rays", "cost" or "shadow".
+            Or one term of the color: "ambient", "emission", "diffuse", "specular", "reflected",
+            "refracted" or "background". A path tracer also has "scattered", "direct" and
+            "indirect". "light:0" and "shadow:sun" show one light, by its number or its name.
+        block: For a quick preview, trace only one ray for each square of this many pixels a side.
     """
     block = whole_number(block, "block")
     scene = sized(scene, width, height, samples if block == 1 else 1)

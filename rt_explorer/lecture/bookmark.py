@@ -44,7 +44,10 @@ def _one_path(given: Any) -> Table[tuple[Any, ...]]:
 
 
 class Bookmark(Look):
-    """One step of a demonstration."""
+    """One step of a demonstration. Give its fields as keyword arguments.
+
+    Only `name` and `scene` are required.
+    """
 
     name: Annotated[str, AfterValidator(_named)]
     """Its heading."""
@@ -120,7 +123,7 @@ class Bookmark(Look):
         )
 
     def render(self) -> Pixels:
-        """Its picture, as `frame.rgb`."""
+        """Return the bookmark's picture, as an array like `Frame.rgb`."""
         return self.picture(self.scene)
 
     def __repr__(self) -> str:

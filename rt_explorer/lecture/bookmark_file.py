@@ -45,7 +45,7 @@ def as_bookmarks(given: BookmarksLike) -> Bookmarks:
 
 
 def load_bookmarks(path: FilePath) -> Bookmarks:
-    """The demonstration in a .bookmarks file, or a built-in example by its bare name."""
+    """Read `Bookmarks` from a .bookmarks file, or load a built-in demonstration by its name."""
     file = user_path(path)
     if not is_bookmarks(path):
         examples = ", ".join(shipped_bookmarks())

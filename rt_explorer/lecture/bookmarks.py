@@ -14,7 +14,10 @@ __all__ = ["Bookmark", "Bookmarks", "Figure"]
 
 @dataclass(frozen=True, init=False, repr=False)
 class Bookmarks(Sequence[Bookmark]):
-    """A demonstration: bookmarks in order, and a title."""
+    """A demonstration: a sequence of `Bookmark` steps, and a title.
+
+    Make one with `Bookmarks([first, second], title="Glass")`.
+    """
 
     steps: tuple[Bookmark, ...]
     title: str
@@ -42,8 +45,11 @@ class Bookmarks(Sequence[Bookmark]):
         return self.steps[index]
 
     def save(self, path: FilePath, *, embed_outside: bool = False) -> None:
-        """Write one .bookmarks file that holds the scenes, with their meshes and images. Those
-        from outside their scene file's folder are only named, unless `embed_outside` is true."""
+        """Write one .bookmarks file that also holds the scenes, with their meshes and images.
+
+        A mesh or an image from outside its scene file's folder is only named in the file, unless
+        `embed_outside` is true.
+        """
         save_bookmarks(self.steps, self.title, path, embed_outside)
 
     def __repr__(self) -> str:

@@ -81,8 +81,16 @@ def handout(
     executor: Executor | None = None,
     progress: bool = True,
 ) -> None:
-    """Write a page with each bookmark's picture and caption, a slider through its sweep, and the
-    rays of its chosen pixels at every stop of that slider."""
+    """Write bookmarks as one HTML page that needs no Python and no network.
+
+    Each bookmark has its picture, its caption, a slider, and the rays of its chosen pixels.
+
+    Args:
+        bookmarks: As for `present`.
+        path: The .html file to write.
+        executor: As for `sweep`.
+        progress: Whether to show a progress bar.
+    """
     bookmarks, target = as_bookmarks(bookmarks), output_path(path, [".html", ".htm"])
     if not bookmarks:
         raise SceneError("there are no bookmarks to hand out")

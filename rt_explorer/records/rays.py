@@ -157,8 +157,9 @@ class TreeRecord:
     None for a ray that the user gave. That is traced as if for pixel (0, 0).
     """
     root: Ray
+    """The first ray. Its `children` are the rays that start where it hits."""
     rays: tuple[Ray, ...]
-    """In the order traced."""
+    """All the rays, in the order in which they were traced. A ray's number is its index here."""
     color: Triple
     """This sample's color, before clamping. With one sample, it is the pixel of `frame.linear`."""
     rgb: tuple[int, int, int]
@@ -170,8 +171,15 @@ class TreeRecord:
         return f"pixel ({self.x}, {self.y})" if self.image_point else "your ray"
 
     def to_dict(self) -> dict[str, Any]:
-        """The eye ray and its children, ready for JSON."""
+        """Return the first ray as a dict of plain values, with the other rays nested inside it.
+
+        Each ray has `kind`, `depth`, `origin`, `direction`, `t` (None for a miss), `point`,
+        `normal` (outward, of length 1), `object` (an index of `scene.placed`), `entering`, `ior`,
+        `color`, `weight` and `children`. A shadow ray also has `blocked`. All points and
+        directions are in world coordinates.
+        """
         return self.root.to_dict()
 
     def to_json(self, indent: int | None = None) -> str:
+        """Return `to_dict()` as JSON text."""
         return json.dumps(self.to_dict(), indent=indent)

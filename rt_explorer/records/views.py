@@ -15,8 +15,8 @@ class ViewRecord:
     """The view's name, without its light."""
     light: int | None
     values: NDArray[Any]
-    """(height, width), with a third axis for a vector or a color. Where there is nothing to
-    measure it holds NaN, or −1 in place of an object's number."""
+    """An array of shape (height, width), with a third axis for a vector or a color. Where there is
+    nothing to measure, it holds NaN, or −1 in place of an object's number."""
     seconds: float
     title: str
     meaning: str

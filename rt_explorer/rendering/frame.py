@@ -17,35 +17,41 @@ ALPHA_SUFFIXES = ".png", ".tif", ".tiff", ".webp"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
+    """A finished picture, from `render`. NumPy and matplotlib accept it as an image."""
+
     rgb: NDArray[np.uint8]
-    """(height, width, 3), row 0 at the top."""
+    """The picture as bytes, in an array of shape (height, width, 3). Row 0 is at the top."""
     linear: NDArray[np.float32]
-    """The same, before clamping, gamma and rounding."""
+    """The same colors as float32 numbers, before clamping, gamma and rounding."""
     ray_counts: Mapping[str, int]
-    """Rays traced: "eye", "eye_hits", "shadow", "reflection" and "refraction". Paths also
-    have "diffuse" ones."""
+    """The numbers of "eye", "shadow", "reflection" and "refraction" rays. "eye_hits" counts the
+    eye rays that hit something. A path tracer also has "diffuse" rays."""
     samples: int
-    """Samples in each pixel."""
+    """The number of samples in each pixel."""
     seconds: float
-    """Time spent tracing."""
+    """The time that the tracing took."""
     alpha: NDArray[np.uint8] | None = None
-    """(height, width): 255 times the share of eye rays that hit, if the conventions ask for it."""
+    """Each pixel's opacity: 255 times the fraction of its eye rays that hit something. It is None
+    unless the scene's conventions ask for a transparent background."""
 
     @property
     def rgba(self) -> NDArray[np.uint8]:
+        """`rgb` with the opacity as a fourth channel."""
         opaque = np.full(self.rgb.shape[:2], 255, np.uint8)
         return np.dstack([self.rgb, opaque if self.alpha is None else self.alpha])
 
     @property
     def width(self) -> int:
+        """The width in pixels."""
         return int(self.rgb.shape[1])
 
     @property
     def height(self) -> int:
+        """The height in pixels."""
         return int(self.rgb.shape[0])
 
     def save(self, path: FilePath) -> None:
-        """Write the picture, in the format that the name's ending gives."""
+        """Write the picture as PNG, JPEG, BMP, PPM, TIFF or WebP. The file extension chooses."""
         keeps_alpha = self.alpha is not None and user_path(path).suffix.lower() in ALPHA_SUFFIXES
         save_picture(self.rgba if keeps_alpha else self.rgb, path)
 

@@ -62,8 +62,18 @@ def render(
     progress: Progress | None = None,
     cancel: threading.Event | None = None,
 ) -> Frame:
-    """Trace a picture. Size and samples are the scene's own unless given; one side alone keeps
-    the scene's proportions. `progress` is called with the part done, from 0 to 1."""
+    """Trace a scene, and return its picture as a `Frame`.
+
+    Args:
+        scene: A scene, the path of a scene file, or the name of a built-in scene.
+        width: The width in pixels. By default, the scene's own.
+        height: The height in pixels. If you give only one side, the picture keeps the scene's
+            proportions.
+        samples: The number of eye rays for each pixel. By default, the scene's own.
+        threads: The number of threads. By default, one for each processor core.
+        progress: A function that is called with the fraction that is done, from 0 to 1.
+        cancel: A `threading.Event`. If it is set, the render stops with an exception.
+    """
     scene = sized(scene, width, height, samples)
     if frame := first_picture(scene, cancel):
         if progress:

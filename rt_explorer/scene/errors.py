@@ -11,7 +11,10 @@ LONGEST_PLACE = 200
 
 
 class SceneError(ValueError):
-    """Bad input. `where` is the dotted path of the field at fault, if there is one."""
+    """Raised for any bad input. It is a `ValueError`, and its message says what is wrong.
+
+    Its attribute `where` is the dotted path of the wrong field, if there is one.
+    """
 
     def __init__(self, problem: str, where: str = "") -> None:
         super().__init__(problem, where)
@@ -39,7 +42,7 @@ def inside(*parents: object) -> Iterator[None]:
 
 
 class SceneWarning(UserWarning):
-    """Something was missing, and a stand-in took its place."""
+    """Warns that the work went on in spite of a problem, such as a missing texture file."""
 
 
 _collected: ContextVar[list[str]] = ContextVar("collected warnings")

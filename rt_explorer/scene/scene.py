@@ -88,7 +88,7 @@ class Scene(Value):
 
     @property
     def placed(self) -> tuple[Placed, ...]:
-        """Every shape, out of its groups. Ray trees and views number objects in this order."""
+        """Every shape, outside its groups. Ray trees and views number objects in this order."""
         return self.objects.placed
 
     def shadow_samples(self, light: Light) -> int:
@@ -101,15 +101,22 @@ class Scene(Value):
         return 0 - right if self.conventions.handedness == "left" else right, up, forward
 
     def get(self, path: str) -> Any:
-        """The value at a dotted path, such as `materials.glass.ior`."""
+        """Return the value of a parameter, by its dotted path such as "materials.glass.ior".
+
+        Sliders, sweeps, bookmarks and the option `--set` all use the same paths.
+
+        A material that you gave directly to an object is named for its look: "glass", "mirror",
+        "shiny" or "matte", with a number from the second one on. To choose the names yourself, give
+        the scene `materials={...}`, and give each object the name of its material.
+        """
         return paths.value_at(self, path)
 
     def set(self, path: str, value: Any) -> "Scene":
-        """A new scene with one value changed."""
+        """Return a new scene with one parameter changed. A scene itself never changes."""
         return self.update({path: value})
 
     def update(self, changes: Mapping[str, Any]) -> "Scene":
-        """A new scene with several values changed at once, by dotted path."""
+        """Return a new scene with several parameters changed, given as a dict by dotted path."""
         return paths.with_values(self, changes)
 
     def _repr_mimebundle_(self, **_: Any) -> Any:

@@ -106,7 +106,8 @@ class Ellipsoid(Shape):
 
 
 class Superellipsoid(Ellipsoid):
-    """(|x|^(2/e) + |z|^(2/e))^(e/n) + |y|^(2/n) = 1, where n is north_south and e is east_west."""
+    """The surface `(|x|^(2/e) + |z|^(2/e))^(e/n) + |y|^(2/n) = 1`, where n is `north_south` and e
+    is `east_west`."""
 
     type_name = "superellipsoid"
 

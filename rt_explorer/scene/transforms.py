@@ -51,7 +51,7 @@ class Step(Value):
 
 
 class Translate(Step):
-    """`T x y z`"""
+    """Moves an object. In a transform's text, it is `T x y z`."""
 
     type_name = "T"
 
@@ -63,7 +63,7 @@ class Translate(Step):
 
 
 class Rotate(Step):
-    """`R degrees x y z`"""
+    """Rotates an object. In a transform's text, it is `R degrees x y z`."""
 
     type_name = "R"
 
@@ -83,7 +83,7 @@ class Rotate(Step):
 
 
 class Scale(Step):
-    """`S x y z`, or `S factor`"""
+    """Stretches an object. In a transform's text, it is `S x y z` or `S factor`."""
 
     type_name = "S"
 
@@ -102,7 +102,7 @@ class Scale(Step):
 
 
 class Matrix(Step):
-    """`M` and the 12 or 16 numbers of a matrix, row by row"""
+    """Any affine transform. In a transform's text, it is `M` and 12 or 16 numbers, row by row."""
 
     type_name = "M"
 

@@ -67,7 +67,7 @@ class Value(BaseModel):
             raise SceneError(f"a {type(self).__name__} cannot be changed; {advice}")
 
     def replace(self, /, **changes: Any) -> Self:
-        """A copy with some fields changed, validated afresh."""
+        """Return a copy with some fields changed, as in `scene.replace(width=320)`."""
         fields = dict(self.__dict__)
         for name in self.synonyms.keys() & changes:
             del fields[self.synonyms[name]]

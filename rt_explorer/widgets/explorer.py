@@ -170,13 +170,16 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 def explore(
     scene: SceneLike | Bookmarks = "default", controls: Names = None, panels: Names = None
 ) -> Explorer | PlainExplorer:
-    """An explorer of a scene or of bookmarks: a value, a file, or a shipped one's name. It follows
-    a scene file as that changes on disk.
+    """Return an `Explorer`, which a notebook shows as a live picture with controls.
 
-    `controls` are dotted paths, such as "materials.glass.ior"; given, they take the place of the
-    usual controls. `panels` names the panels to have, such as "tree" and "sum".
+    In Colab, and with ipywidgets 7, you get a plain picture with sliders, and no panels.
 
-    In Colab, and with ipywidgets 7, it is a plain picture with sliders, and has no panels.
+    Args:
+        scene: A scene or bookmarks. You can also give a file, or a built-in name. If a scene file
+            changes on disk, the explorer shows the new version.
+        controls: The paths of parameters, such as "materials.glass.ior". If you give any, their
+            sliders replace the usual controls.
+        panels: The names of the panels to show, such as "tree" and "sum".
     """
     source = "default" if scene is None else scene
     paths, names = _listed(controls), _listed(panels)

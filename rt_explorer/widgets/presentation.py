@@ -115,7 +115,11 @@ def _with_length(markup: str, text: str) -> str:
 
 
 def present(bookmarks: BookmarksLike) -> Presentation | PlainExplorer:
-    """Bookmarks, a .bookmarks file or a shipped demonstration, laid out for a projector."""
+    """Return a widget that shows bookmarks as live slides, laid out for a projector.
+
+    `bookmarks` can be `Bookmarks`, a list of them, a .bookmarks file, or the name of a built-in
+    demonstration.
+    """
     if not (opened := as_bookmarks(bookmarks)):
         raise SceneError("there are no bookmarks to present")
     if choose_plain():

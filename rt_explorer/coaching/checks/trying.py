@@ -64,17 +64,29 @@ def check(
     unit_directions: bool = False,
     vector: Callable[[float, float, float], Any] | None = None,
 ) -> Check:
-    """Try your own function against the tracer, and see the simplest input that it gets wrong.
+    """Test one Python function of your tracer, and find the simplest input that it gets wrong.
 
-    camera_ray(x, y, width, height, eye, look_at, up, fov) -> direction
-    sphere(origin, direction, center, radius) -> t or None
-    triangle(origin, direction, a, b, c) -> t or None
-    reflect(direction, normal) -> direction
-    refract(direction, normal, ior) -> direction or None
-    phong(normal, to_light, to_eye, light, diffuse, specular, shininess) -> color
+    These are the kinds of function, with their arguments and results::
 
-    Vectors come as NumPy arrays, or as `vector(x, y, z)`. With `unit_directions`, every direction
-    has length 1. `fov_axis` says which way the camera's angle, in degrees, is measured.
+        camera_ray(x, y, width, height, eye, look_at, up, fov) -> direction
+        sphere(origin, direction, center, radius) -> t or None
+        triangle(origin, direction, a, b, c) -> t or None
+        reflect(direction, normal) -> direction
+        refract(direction, normal, ior) -> direction or None
+        phong(normal, to_light, to_eye, light, diffuse, specular, shininess) -> color
+
+    Args:
+        kind: One of the names above, such as "sphere".
+        function: Your function.
+        conventions: Your course's rules, as for `load_conventions`.
+        fov_axis: Whether `fov`, which is in degrees, is "horizontal" or "vertical".
+        unit_directions: If true, every direction that your function gets has length 1.
+        vector: Your own vector class, which is called as `vector(x, y, z)`. By default, your
+            function gets NumPy arrays.
+
+    Returns:
+        A report that you can print. `passed` is true if every answer is right. `mistake` is the id
+        of the known mistake that gives your answers, or None.
     """
     if not isinstance(kind, str) or kind not in SUBJECTS:
         raise SceneError(unknown("kind of function", kind, SUBJECTS))

@@ -46,13 +46,18 @@ def diagnose(
     mask: PictureLike | None = None,
     threads: int | None = None,
 ) -> Diagnosis:
-    """Says whether a picture of the scene is right, and if not, what its tracer does wrong.
+    """Check a picture that your tracer drew, and return a `Diagnosis` of what is wrong with it.
 
-    picture: a PNG, PPM, PFM, BMP or JPEG file, its bytes, or an array; of any size.
-    upto: the last stage that the tracer has, from "silhouettes" to "glass".
-    max_pixels: how many pixels may differ. Left out, 100 for each 640 × 480.
-    levels: how far from ours a channel may be, out of 255.
-    mask: a picture of the same size, black where pixels are not to be judged.
+    Args:
+        scene: The scene that your tracer was given.
+        picture: A PNG, PPM, PFM, BMP or JPEG file, the bytes of one, a `Frame`, or an array. The
+            reference picture is drawn at the same size.
+        upto: The last of the `STAGES` that your tracer has. By default, it has them all.
+        max_pixels: How many pixels may be wrong. By default, 100 at 640 × 480, and in proportion
+            at other sizes.
+        levels: How far a color channel may be from the reference, out of 255.
+        mask: A picture of the same size. Where it is dark, pixels are not checked.
+        threads: As for `render`.
     """
     stage, max_pixels, levels = checked_settings(upto, max_pixels, levels)
     given = as_scene(scene).set("sampling.samples", 1)

@@ -24,7 +24,7 @@ class Comparison:
     differing: Mask
     unexplained: Mask
     pixel: tuple[int, int] | None
-    """The simplest one that shows the fault: x, y."""
+    """The simplest wrong pixel, as (x, y). It is None if there is no pixel worth looking at."""
 
 
 def diagnosis_html(found: Comparison, has_findings: bool) -> str:

@@ -67,12 +67,16 @@ class Criteria(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis(Comparison):
+    """What `diagnose` found. Print it to read the report. A notebook also shows the pictures."""
+
     scene: Scene
-    """The right scene: at the picture's size and stage, and with the student's choices."""
+    """The scene of the reference picture. It has the size and the stage of your picture, and your
+    tracer's choices where the conventions leave a choice."""
     mistaken_scene: Scene
-    """The same, with the findings."""
+    """The same scene, with the findings applied to it."""
     findings: tuple[Finding, ...]
-    """Likeliest first."""
+    """The known mistakes, wrong numbers and missing objects that were found, the likeliest first.
+    Each has an `id`, a `title` and a `stage`."""
     suspects: Suspects
     choices: dict[str, Any]
     """Conventions that the scene left open and that the tracer has settled."""
@@ -87,18 +91,22 @@ class Diagnosis(Comparison):
 
     @property
     def differing_pixels(self) -> int:
+        """The number of pixels that differ from the reference by more than `levels`."""
         return int(self.differing.sum())
 
     @property
     def unexplained_pixels(self) -> int:
+        """How many of the differing pixels the findings do not explain."""
         return int(self.unexplained.sum())
 
     @property
     def matches(self) -> bool:
+        """True if the picture is right, which means that at most `max_pixels` pixels differ."""
         return self.differing_pixels <= self.max_pixels
 
     @property
     def mistakes(self) -> list[str]:
+        """The ids of the findings that are in `MISTAKES`."""
         return [each.id for each in self.findings if each.id in MISTAKES]
 
     @property
@@ -134,6 +142,7 @@ class Diagnosis(Comparison):
 
     @property
     def verdict(self) -> str:
+        """Whether the picture is right and how many pixels differ, in words."""
         differ = "pixel differs" if self.differing_pixels == 1 else "pixels differ"
         levels = counted(self.levels, "level")
         count = f"{self.differing_pixels:,} {differ} from the reference by more than {levels}"
@@ -172,11 +181,14 @@ class Diagnosis(Comparison):
         return f"Look at pixel ({x}, {y}): {values}." + f" {RUN_THE_TEST}" * bool(self.rest)
 
     def inspect(self, mistaken: bool = False) -> RayTree | None:
-        """The rays behind `pixel`: the right ones, or those with the findings."""
+        """Return the correct ray tree of `pixel`, or None if there is no such pixel.
+
+        With `mistaken=True`, the tree is that of a tracer that makes the mistakes found.
+        """
         return self.pixel and inspect(self.mistaken_scene if mistaken else self.scene, *self.pixel)
 
     def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON."""
+        """Return the diagnosis as plain values, ready for JSON."""
         return {
             "matches": self.matches,
             "mistakes": self.mistakes,
@@ -213,7 +225,7 @@ class Diagnosis(Comparison):
         }
 
     def to_html(self) -> str:
-        """A fragment that needs no other file, style sheet or script."""
+        """Return the report as a piece of HTML that needs no other file."""
         return diagnosis_html(self, bool(self.findings))
 
     def __str__(self) -> str:

@@ -33,11 +33,18 @@ def first_divergence(
     width: int | None = None,
     height: int | None = None,
 ) -> Divergence:
-    """Name the first value at which your tracer's rays for one pixel depart from ours.
+    """Find the first difference between your tracer's rays for pixel (x, y) and the reference.
 
-    `rays` is a file of CSV or JSON lines, the text of one, or a list of dicts: a record for each
-    ray, in any order, with any of kind, depth, origin, direction, t, point, normal, object,
-    entering, ior, blocked, local and color.
+    `width` and `height` are as for `render`.
+
+    Args:
+        rays: A file of CSV or JSON lines, the text of one, or a list of dicts. It has one record
+            for each ray, in any order. A record can have any of the fields kind, depth, origin,
+            direction, t, point, normal, object, entering, ior, blocked, local and color.
+
+    Returns:
+        A report that you can print. `agrees` is true if there is no difference. Otherwise `field`
+        and `line` say where the first one is, and `yours` and `ours` are the two values.
     """
     tree = inspect(sized(scene, width, height, samples=1), x, y)
     printout = read_printout(rays, (tree.x, tree.y))

@@ -55,17 +55,25 @@ def grade(
     executor: Executor | None = None,
     progress: bool = True,
 ) -> Grades:
-    """Judge and mark every student's picture of every scene, and write the reports into `output`.
+    """Grade every student's picture of every scene, and write the reports into a folder.
 
-    scenes: a folder of scenes, an assignment's folder, a list of files, or a dict by name.
-    students: a download from Canvas, Moodle or Blackboard, or a folder with a folder for each
-        student; zipped or not.
-    references: a folder of your own pictures, to judge against in place of ours.
-    rubric: a TOML file. Left out, it is the one in `output`, which the first run writes.
-    max_pixels, levels, mask, upto: as for `diagnose`.
-    executor: judges the pictures, such as a process pool or a Dask client's `get_executor()`.
+    If you run it again, it checks only the pictures, scenes and settings that have changed.
+    `max_pixels`, `levels`, `mask` and `upto` are as for `diagnose`.
 
-    Run it again to resume: only a picture, scene or setting that has changed is judged anew.
+    Args:
+        scenes: A folder of scenes, an assignment's folder, a list of files, or a dict by name.
+        students: A download from Canvas, Moodle or Blackboard, or a folder that has a folder for
+            each student. It can be a ZIP file.
+        output: The folder for the reports.
+        references: A folder of your own reference pictures. By default, rt-explorer draws them.
+        rubric: A TOML file that says how to score. By default, the one in the assignment's folder
+            or in `output`, where the first run writes one.
+        executor: A `concurrent.futures.Executor` that checks the pictures, such as a process pool.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        A summary that you can print. Its `rows` have one entry for each student and scene, and its
+        `marks` have each student's `score`, by name.
     """
     assignment, source, folder = read_scenes(scenes), user_path(students), user_path(output)
     settings = Settings.checked(upto, max_pixels, levels, mask)

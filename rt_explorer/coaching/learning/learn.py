@@ -20,9 +20,16 @@ NAME = "learned"
 def learn_conventions(
     pairs: Iterable[tuple[SceneLike, PictureLike]], mask: PictureLike | None = None
 ) -> LearnedConventions:
-    """The conventions under which each scene comes nearest to its picture.
+    """Find the conventions of a course from its reference pictures.
 
-    The scenes' own conventions and sizes are not used. `mask` is black where nothing is judged.
+    Args:
+        pairs: A list of (scene, picture) pairs. The conventions and sizes that the scenes state
+            are not used.
+        mask: As for `diagnose`.
+
+    Returns:
+        A report that you can print. Its `conventions` fit the pictures best, and its `open_rules`
+        are those that the pictures do not settle. Its `save(path)` writes a conventions file.
     """
     examples = [_example(number, pair, mask) for number, pair in enumerate(pairs, 1)]
     if not examples:

@@ -57,12 +57,26 @@ def test(
     progress: Callable[[float], None] | None = None,
     cancel: threading.Event | None = None,
 ) -> Report:
-    """Run your tracer on many tiny scenes, and on `scene` if you give one, and find the smallest
-    scene that it gets wrong.
+    """Run your tracer on many tiny scenes, and find the smallest scene that it gets wrong.
 
-    `tracer` is a command, such as "./tracer {scene}", or a function that returns a picture. The
-    function is given an `rt.Scene`; or, if you name a `format`, the name of a file in that format.
-    `upto` is the last stage that you have built, and `skip` names checks to leave out.
+    Args:
+        tracer: A command, such as "./tracer {scene}", or a function that returns a picture. The
+            function is given a `Scene`. If you name a `format`, it is given a file name instead.
+        scene: Your homework, which is checked too.
+        format: The scene format that your tracer reads, as for `save`. By default, a command gets
+            the format of `scene`, or else "cse167".
+        upto: The last of the `STAGES` that your tracer has.
+        skip: The names of checks to leave out.
+        conventions: The rules to judge by, if they are not those of the format's course.
+        time_limit: How many seconds one run of a command may take. By default it is 5 to 20,
+            depending on how fast your tracer starts.
+        scene_as: The path to put each scene at, if your program always reads the same file.
+        progress: As for `render`.
+        cancel: As for `render`.
+
+    Returns:
+        A report that you can print, or `save` as HTML. `passed` is true if all of its `checks`
+        pass. `smallest` is None, or it has the smallest failing `scene` and that scene's `text`.
     """
     if callable(tracer):
         runner: Program | Function = Function(tracer, takes_file=format is not None)

@@ -37,10 +37,15 @@ def _read(path: Path, _version: Hashable) -> MeshFile:
 
 
 def load_mesh(path: FilePath, *, file_materials: bool = True, **fields: Any) -> Mesh | Group:
-    """The triangles of an OBJ or STL file. `fields` are a Mesh's, such as material and transform.
+    """Read an OBJ or STL file, and return a `Mesh` to put in a scene.
 
-    Given no material, an OBJ file keeps its own unless `file_materials` is false. If it has
-    several, the result is a group with a mesh for each.
+    If the file's own materials are used and it has several, the result is a `Group` with one mesh
+    for each material.
+
+    Args:
+        path: The file to read.
+        file_materials: Whether to use an OBJ file's own materials, if you give no `material`.
+        **fields: Any fields of a `Mesh`, such as `material` and `transform`.
     """
     file = user_path(path)
     with reading(file):

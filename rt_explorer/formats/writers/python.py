@@ -31,7 +31,7 @@ class _Brackets(NamedTuple):
 
 
 def to_python(scene: SceneLike) -> str:
-    """Code that leaves an equal scene in the variable `scene`."""
+    """Return Python code that builds this scene, and leaves it in the variable `scene`."""
     scene = as_scene(scene)
     limits.refuse_past(DEEPEST_GROUPS, scene.objects.nesting, "nested groups in Python code")
     code = "scene = " + _code(scene, "", len("scene = "))

@@ -14,8 +14,13 @@ from rt_explorer.scene.scene import Scene
 def to_toml(
     scene: SceneLike, folder: FilePath | None = None, *, embed_outside: bool = False
 ) -> str:
-    """Mesh and image files are named relative to `folder`. With no folder they are embedded;
-    those from outside their scene file's folder only with `embed_outside`."""
+    """Return the scene as the text of a TOML scene file.
+
+    Args:
+        folder: Mesh and image files are named relative to this folder. By default, their contents
+            are embedded in the text.
+        embed_outside: Whether to embed files from outside the folder of the scene's own file too.
+    """
     scene = embedding_outside(as_scene(scene)) if embed_outside else as_scene(scene)
     if folder is None:
         warn_of_outside_files(scene)

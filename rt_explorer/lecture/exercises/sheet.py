@@ -42,18 +42,21 @@ _templates = templates_of("rt_explorer.lecture")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Exercises:
-    """What `exercises` returns. A notebook shows its questions."""
+    """A question sheet and its answer sheet, from `exercises`. A notebook shows the questions.
+
+    Each method gives the question sheet, or with `answers=True` the answer sheet.
+    """
 
     questions: tuple[Question, ...]
     seed: int
 
     def to_markdown(self, answers: bool = False) -> str:
-        """The question sheet; or with `answers`, the answer sheet."""
+        """Return the sheet as Markdown, with TeX between dollar signs."""
         title, note = self._heading(answers)
         return "\n\n".join([f"# {title}", note, *self._markdown_questions(answers)]) + "\n"
 
     def to_latex(self, answers: bool = False) -> str:
-        """The same, as a whole document."""
+        """Return the sheet as a whole LaTeX document."""
         title, note = self._heading(answers)
         lines = [
             r"\documentclass[11pt]{article}",
@@ -74,7 +77,7 @@ class Exercises:
         return "\n".join([*lines, r"\end{document}", ""])
 
     def to_html(self, answers: bool = False) -> str:
-        """The same, as a page that needs no network and prints well."""
+        """Return the sheet as a web page that needs no network and prints well."""
         title, note = self._heading(answers)
         sections = map(markdown_html, self._markdown_questions(answers))
         return _templates.get_template("sheet.html").render(
@@ -82,7 +85,7 @@ class Exercises:
         )
 
     def save(self, path: FilePath, *, answers: bool = False) -> None:
-        """Write one sheet as .html, .md or .tex."""
+        """Write the sheet as .html, .md or .tex."""
         target = output_path(path, SUFFIXES)
         forms = dict(zip(SUFFIXES, (self.to_html, self.to_markdown, self.to_latex), strict=True))
         write_text(target, forms[target.suffix.lower()](answers))
@@ -116,10 +119,14 @@ def exercises(
     *,
     conventions: FilePath | Conventions = "default",
 ) -> Exercises:
-    """`count` questions on each topic: camera, sphere, triangle, phong, reflection, snell.
+    """Make pencil-and-paper questions with their answers, and return them as `Exercises`.
 
-    The same seed gives the same questions; left out, one is drawn. `conventions` choose between
-    Phong's highlight and Blinn's.
+    Args:
+        seed: The same seed always gives the same questions. By default, the seed is random.
+        topics: Any of "camera", "sphere", "triangle", "phong", "reflection" and "snell". By
+            default, all of them.
+        count: The number of questions on each topic.
+        conventions: Your course's rules. They choose between Phong's highlight and Blinn's.
     """
     seed = secrets.randbelow(10**6) if seed is None else limits.whole_number(seed, "seed", least=0)
     count = limits.whole_number(count, "count", most=MOST_OF_A_TOPIC)

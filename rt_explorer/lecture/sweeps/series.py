@@ -51,7 +51,10 @@ class Series:
             yield _orbited(scene, self._pivot_distance, degrees) if degrees else scene
 
     def pictures(self, progress: Callable[[float], None] | None = None) -> Iterator[Pixels]:
-        """Each picture in turn, as `frame.rgb`. `progress` is called with how many are done."""
+        """Yield each picture, as an array like `Frame.rgb`.
+
+        `progress` is called with the number of pictures that are done.
+        """
 
         def tell(done: int, part: float = 0) -> None:
             if progress:

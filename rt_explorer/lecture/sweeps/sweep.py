@@ -25,7 +25,7 @@ NOTEBOOK_SHEET_SIDE = 1000
 
 
 class Sweep(Series):
-    """What `sweep` and `orbit` return. Nothing is traced until its pictures are asked for."""
+    """A series of pictures, from `sweep` or `orbit`. They are traced only when they are needed."""
 
     def save(
         self,
@@ -36,7 +36,15 @@ class Sweep(Series):
         labels: bool = True,
         progress: bool = True,
     ) -> None:
-        """Write a movie (.mp4, .gif), or a contact sheet (.png, .jpg and so on)."""
+        """Write a movie (.mp4 or .gif), or a grid of all the pictures (such as .png or .jpg).
+
+        Args:
+            path: The file to write.
+            fps: A movie's frames per second.
+            columns: The number of columns in a grid.
+            labels: Whether to label each picture with its values.
+            progress: Whether to show a progress bar.
+        """
         # Pillow and the fonts load only when they are needed.
         from rt_explorer.lecture.sweeps.saving import save_sweep
 
@@ -61,10 +69,15 @@ def sweep(
     executor: Executor | None = None,
     **look: Any,
 ) -> Sweep:
-    """Pictures for every value of one or two paths, as in `{"materials.glass.ior": [1, 1.5]}`.
+    """Vary one or two parameters, and return the series of pictures as a `Sweep`.
 
-    The path "orbit" takes degrees around the scene. Any `concurrent.futures.Executor` can do the
-    tracing. `view`, `mistakes` and `upto` say how each picture is drawn.
+    `width`, `height` and `samples` are as for `render`.
+
+    Args:
+        vary: The values of each parameter, as in `{"materials.glass.ior": [1, 1.5]}`. The special
+            path "orbit" moves the camera around the scene, by degrees.
+        executor: A `concurrent.futures.Executor` that does the tracing, such as a process pool.
+        **look: `view`, `mistakes` and `upto`, as in a `Bookmark`.
     """
     if not isinstance(vary, Mapping) or len(vary) not in (1, 2):
         raise SceneError('give one or two paths with their values, as in {"max_depth": [0, 1, 2]}')
@@ -80,7 +93,10 @@ def sweep(
 
 
 def orbit(scene: SceneLike, frames: int = 60, **options: Any) -> Sweep:
-    """Once around the scene, in a movie that loops without a jump. Options are as for `sweep`."""
+    """Return a `Sweep` in which the camera goes once around the scene, in this many `frames`.
+
+    As a movie, it loops without a jump. The `options` are those of `sweep`.
+    """
     return sweep(scene, {ORBIT: full_turn(frames)}, **options)
 
 

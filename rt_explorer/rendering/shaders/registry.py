@@ -127,10 +127,14 @@ _shaders = {function.__name__: ShaderFunction(function, {}) for function in STOC
 
 
 def shader(function: Callable[..., Any] | None = None, /, **ranges: Range) -> Any:
-    """Compiles `function(hit, name=number, ...)`, and makes it known by its name.
+    """A decorator that compiles `function(hit, name=number, ...)`, so that a material can use it.
 
-    It is called for each light that reaches a hit, and returns the color that takes the place of
-    diffuse · N·L + specular · (L·R)^shininess. `@rt.shader(bands=(1, 8))` gives a slider's range.
+    The function is called for each light that reaches a hit. It returns the color that replaces
+    diffuse · N·L + specular · (L·R)^shininess. `hit` has `point`, `normal`, `uv`, `view`, `light`,
+    `diffuse`, `specular` and `shininess`.
+
+    Args:
+        **ranges: The range of a parameter's slider, as in `@rt.shader(bands=(1, 8))`.
     """
     if function is None:
         return partial(shader, **ranges)

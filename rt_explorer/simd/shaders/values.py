@@ -42,8 +42,11 @@ class _VectorClass(type):
 
 
 class Vector(_Components, metaclass=_VectorClass):
-    """A point, direction or color. Arithmetic acts on each component, and `@` is the dot product.
-    The other operand may be a vector, a tuple of three numbers, or one number."""
+    """A point, a direction or a color in a shader: `Vector(x, y, z)`.
+
+    Arithmetic acts on each component, and `@` is the dot product. The other operand can be a
+    vector, a tuple of three numbers, or one number.
+    """
 
     __add__ = __radd__ = _each(operator.add)
     __mul__ = __rmul__ = _each(operator.mul)
@@ -54,18 +57,22 @@ class Vector(_Components, metaclass=_VectorClass):
         return Vector(-self.x, -self.y, -self.z)
 
     def dot(self, other: Any) -> float:
+        """Return the dot product."""
         return float(self[0] * other[0] + self[1] * other[1] + self[2] * other[2])
 
     __matmul__ = __rmatmul__ = dot
 
     def cross(self, other: Any) -> "Vector":
+        """Return the cross product."""
         (a, b, c), (x, y, z) = self, other
         return Vector(b * z - c * y, c * x - a * z, a * y - b * x)
 
     def length(self) -> float:
+        """Return the Euclidean length."""
         return math.sqrt(self @ self)
 
     def unit(self) -> Any:
+        """Return the vector of length 1 that has the same direction."""
         return self * (1 / math.sqrt(self @ self))
 
 
