@@ -1,11 +1,11 @@
-"""A thumbnail of each shipped scene and each projection, and the table in gallery.md."""
+"""A thumbnail of each shipped scene and each projection, gallery.md's table, and a sweep."""
 
 import re
 
 from PIL import Image
 
 import rt_explorer as rt
-from docs.pictures.files import DOCS
+from docs.pictures.files import DOCS, IMAGES
 
 HEIGHT, SAMPLES, COLUMNS = 240, 32, 3
 PROJECTIONS = "perspective", "orthographic", "fisheye", "panorama"
@@ -34,3 +34,7 @@ def draw():
     write_table(names)
     for name in PROJECTIONS:
         thumbnail(rt.load("temple").set("camera.projection", name), f"projection-{name}")
+    glasses = rt.sweep(
+        "default", {"materials.glass.ior": [1, 1.33, 1.5, 2.4]}, width=160, samples=16
+    )
+    glasses.save(IMAGES / "sweep.png", columns=4, progress=False)

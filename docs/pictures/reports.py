@@ -1,4 +1,4 @@
-"""What a notebook shows for each view, a worked sum and a diagnosis; and the grading's overview."""
+"""What a notebook shows for each view, a worked sum and a diagnosis; and the pages for a class."""
 
 import rt_explorer as rt
 from docs.pictures.browser import page_and_folder, screenshot
@@ -66,9 +66,17 @@ def grading(page, folder):
     save_png(screenshot(page, full_page=True), "grading")
 
 
+def handout(page, folder):
+    rt.handout([rt.load_bookmarks("spheres-to-glass")[8]], folder / "handout.html", progress=False)
+    page.set_viewport_size({"width": 1000, "height": 700})
+    page.goto((folder / "handout.html").as_uri(), wait_until="networkidle")
+    save_png(screenshot(page.locator("#step-1")), "handout")
+
+
 def draw():
     with page_and_folder() as (page, folder):
         views(page)
         worked_sum(page)
         diagnosis(page)
         grading(page, folder)
+        handout(page, folder)

@@ -42,8 +42,8 @@ def explorer(page, folder):
         lab.click_pixel(*GLASS)
         save(lab, "explorer")
 
-        mistake = rt.MISTAKES["inverted-ior"]
-        lab.click_pixel(290, 300)
+        mistake = rt.MISTAKES["shadow-acne"]
+        lab.click_pixel(200, 400)
         lab.press("Teach")
         lab.press("Mistakes")
         lab.explorer().get_by_text(mistake.title, exact=True).click()

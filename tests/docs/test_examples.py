@@ -9,9 +9,7 @@ import typer
 import rt_explorer as rt
 from rt_explorer.cli.app import DEFAULT_COMMAND, app
 from tests.docs.examples import blocks, check_page
-from tests.docs.pages import PAGES
-
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+from tests.docs.pages import each_page
 
 
 @pytest.fixture
