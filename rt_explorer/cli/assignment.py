@@ -29,7 +29,9 @@ def assignment(
     ] = Path("assignment"),
     format: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="toml, json or a course. Left out, each scene's own."),
+        typer.Option(
+            metavar="NAME", help="toml, json or a course. By default, each scene keeps its format."
+        ),
     ] = None,
     adapt: AdaptOption = False,
     students: Annotated[
@@ -38,7 +40,9 @@ def assignment(
             metavar="FILE", help="A gradebook's export or a list of ids. Each gets a variant."
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another gives other variants.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="A different seed gives different variants.")
+    ] = 0,
     rubric: RubricOption = None,
     build: Annotated[
         str, typer.Option(metavar="COMMAND", help="How the autograders compile a student's code.")
@@ -47,7 +51,7 @@ def assignment(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
-    """Write scenes to hand out, their pictures, a rubric and autograders.
+    """Write an assignment's scenes, rubric and autograders.
 
     The autograders judge the pictures that are handed in. To have them run each student's
     tracer, end with its command, as in -- ./tracer {scene}

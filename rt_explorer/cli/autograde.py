@@ -46,7 +46,10 @@ def autograde(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
-    """Mark one student, for Gradescope or GitHub Classroom. The status is 1 if any is wrong."""
+    """Grade one student, for Gradescope or GitHub Classroom.
+
+    The exit status is 1 if any picture is wrong.
+    """
     from rt_explorer.coaching.grading.assignments import autograde as autograder
     from rt_explorer.coaching.grading.marks.rubric import find_rubric, read_rubric
     from rt_explorer.coaching.grading.verdicts.comparison import Settings

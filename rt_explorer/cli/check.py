@@ -16,18 +16,30 @@ from rt_explorer.scene.errors import SceneError, unknown
 
 
 def check(
-    file: Annotated[Path, typer.Argument(metavar="FILE.py", help="It is run, as by an import.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE.py", help="Your Python file. It is run, as if it were imported."
+        ),
+    ],
     kinds: Annotated[
         list[str] | None,
         typer.Argument(
             metavar="[KIND[=FUNCTION]]...",
-            help="camera_ray, sphere, triangle, reflect, refract or phong, and your function's "
-            "name if it is another. Left out, all that the file has under those names.",
+            help=(
+                "camera_ray, sphere, triangle, reflect, refract or phong, with your function's "
+                "name if that is different. By default, every function that has one of these "
+                "names is checked."
+            ),
         ),
     ] = None,
     as_json: options.JsonOption = False,
     fov_axis: Annotated[
-        str, typer.Option(metavar="horizontal|vertical", help="Which angle the camera is given.")
+        str,
+        typer.Option(
+            metavar="horizontal|vertical",
+            help="Whether fov is the horizontal or the vertical angle.",
+        ),
     ] = "horizontal",
     unit_directions: Annotated[
         bool, typer.Option("--unit-directions", help="Try only directions of length 1.")
@@ -35,7 +47,7 @@ def check(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
-    """Try your Python functions against the tracer."""
+    """Check single Python functions of your tracer."""
     from rt_explorer.coaching.checks import trying
     from rt_explorer.scene.scene import Scene
 

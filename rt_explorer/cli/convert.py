@@ -13,13 +13,20 @@ FormatOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="toml, json or a course, such as cse167 or toronto. Left out, the ending decides.",
+        help=(
+            "toml, json or a course, such as cse167 or toronto. By default, the file extension "
+            "decides."
+        ),
     ),
 ]
 AdaptOption = Annotated[
     bool,
     typer.Option(
-        "--adapt", help="Change what the format cannot say to the nearest that it can, and list it."
+        "--adapt",
+        help=(
+            "Replace what the format cannot express with the nearest thing that it can, and list "
+            "the changes."
+        ),
     ),
 ]
 

@@ -15,10 +15,12 @@ from rt_explorer.scene.errors import SceneError
 
 def diagnose(
     source: options.SceneArgument,
-    pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="From your tracer.")],
+    pictures: Annotated[
+        list[Path], typer.Argument(metavar="PICTURE...", help="The pictures that your tracer drew.")
+    ],
     as_json: options.JsonOption = False,
     html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a page with the pictures.")
+        Path | None, typer.Option(metavar="FILE", help="Also write an HTML page with the pictures.")
     ] = None,
     upto: options.StageOption = None,
     max_pixels: options.MaxPixelsOption = None,
@@ -28,7 +30,7 @@ def diagnose(
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
 ) -> None:
-    """Say whether pictures of a scene are right, and if not, why."""
+    """Say whether your picture is right, and if not, why."""
     from rt_explorer.coaching.given_pictures import read_student_picture
     from rt_explorer.coaching.stages import stage_named
 

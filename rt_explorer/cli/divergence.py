@@ -17,7 +17,10 @@ def divergence(
     x: options.ColumnArgument,
     y: options.RowArgument,
     rays: Annotated[
-        Path, typer.Argument(metavar="RAYS", help="Your rays as CSV or JSON lines; - for stdin.")
+        Path,
+        typer.Argument(
+            metavar="RAYS", help="A file with your rays, as CSV or JSON lines. Use - for stdin."
+        ),
     ],
     as_json: options.JsonOption = False,
     size: options.SizeOption = None,
@@ -26,7 +29,7 @@ def divergence(
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
 ) -> None:
-    """Name where your rays for one pixel first depart from ours."""
+    """Find the first wrong value in your rays for one pixel."""
     scene = open_scene(source, settings, conventions, size=size, shaders=shaders)
     given = sys.stdin.buffer.read() if rays == Path("-") else rays
     load_tracer(scene)

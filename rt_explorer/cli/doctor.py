@@ -22,7 +22,7 @@ PICTURE_DIGEST = "3d397c9bc20bf477"
 
 
 def doctor() -> None:
-    """Print versions, the processor and the cache, and run a self-test, for a bug report."""
+    """Print versions and run a self-test, for a bug report."""
     _say("system", platform.platform())
     _say("python", f"{platform.python_version()} at {sys.executable}")
     for package in PACKAGES:

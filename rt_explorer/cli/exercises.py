@@ -19,12 +19,17 @@ def exercises(
             "--output",
             "-o",
             metavar="FILE",
-            help='The questions, as .html, .md or .tex. The answers\' name ends in "-answers".',
+            help=(
+                "The questions, as .html, .md or .tex. The answers go in a second file, whose "
+                'name ends in "-answers".'
+            ),
         ),
     ] = None,
     seed: Annotated[
         int | None,
-        typer.Option(metavar="N", help="The same seed gives the same questions. Left out, any."),
+        typer.Option(
+            metavar="N", help="The same seed gives the same questions. By default, it is random."
+        ),
     ] = None,
     topics: Annotated[
         list[str] | None,
@@ -37,7 +42,7 @@ def exercises(
     count: Annotated[int, typer.Option(metavar="N", help="Questions on each topic.")] = 1,
     conventions: options.ConventionsOption = None,
 ) -> None:
-    """Write questions to work by hand, and a sheet with their answers."""
+    """Write questions to solve by hand, with an answer sheet."""
     from rt_explorer.lecture.exercises import sheet
 
     asked = output_path(output or free_name(DEFAULT_NAME), sheet.SUFFIXES)

@@ -25,7 +25,7 @@ ScenesArgument = Annotated[
 ]
 ReferencesOption = Annotated[
     Path | None,
-    typer.Option(metavar="FOLDER", help="Your own pictures, to judge against in place of ours."),
+    typer.Option(metavar="FOLDER", help="Your own pictures, to use as the reference pictures."),
 ]
 RubricOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Points and deductions, as in rubric.toml.")
@@ -56,10 +56,14 @@ def grade(
     conventions: options.ConventionsOption = None,
     workers: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="Processes. Left out, one a processor, up to 8."),
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="How many processes to use. By default, one for each processor, up to 8.",
+        ),
     ] = None,
 ) -> None:
-    """Judge and mark a class's pictures, and write feedback and files for the gradebook.
+    """Grade a class's pictures, and write feedback for each student.
 
     Run it again to resume after an interruption, to take in late pictures, or after you have
     edited the rubric or the overrides.
@@ -92,7 +96,7 @@ def grade(
             for worker in active_children():
                 worker.terminate()
             why = "A worker died" if isinstance(error, BrokenExecutor) else "Stopped"
-            complain(f"{why}. The same command goes on from here.")
+            complain(f"{why}. Run the same command again to continue.")
             raise typer.Exit(INTERRUPTED) from None
     print(printable(grades))
 

@@ -16,7 +16,10 @@ def handout(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE.html", help="Left out, FILE's name, in this folder."
+            "--output",
+            "-o",
+            metavar="FILE.html",
+            help="The page to write. By default, it has FILE's name and goes in this folder.",
         ),
     ] = None,
     size: options.SizeOption = None,

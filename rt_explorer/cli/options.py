@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 SceneArgument = Annotated[
-    str, typer.Argument(metavar="SCENE", help="A scene or mesh file, or a shipped scene's name.")
+    str, typer.Argument(metavar="SCENE", help="A scene or mesh file, or a built-in scene's name.")
 ]
 SetOption = Annotated[
     list[str] | None,
@@ -24,7 +24,9 @@ ConventionsOption = Annotated[
 ]
 SizeOption = Annotated[
     str | None,
-    typer.Option("--size", metavar="WxH", help="The picture's size, if not the scene's own."),
+    typer.Option(
+        "--size", metavar="WxH", help="The picture's size. By default, the scene decides."
+    ),
 ]
 SamplesOption = Annotated[
     int | None, typer.Option("--samples", metavar="N", help="Eye rays for each pixel.")
@@ -40,18 +42,23 @@ MistakeOption = Annotated[
     typer.Option(
         "--mistake",
         metavar="ID",
-        help="Trace as a student with this mistake would. May be repeated.",
+        help="Make this mistake on purpose. May be repeated.",
     ),
 ]
 ColumnArgument = Annotated[int, typer.Argument(metavar="X", help="The column, from 0 at the left.")]
 RowArgument = Annotated[int, typer.Argument(metavar="Y", help="The row, from 0 at the top.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+JsonOption = Annotated[
+    bool, typer.Option("--json", help="Print JSON, with one object on each line.")
+]
 StageOption = Annotated[
     str | None,
     typer.Option(
         "--upto",
         metavar="STAGE",
-        help="The last stage built: silhouettes, diffuse, specular, shadows, mirrors or glass.",
+        help=(
+            "The last stage that the tracer has: silhouettes, diffuse, specular, shadows, mirrors "
+            "or glass."
+        ),
     ),
 ]
 BookmarksArgument = Annotated[
@@ -62,13 +69,21 @@ BookmarksArgument = Annotated[
 ]
 MaxPixelsOption = Annotated[
     int | None,
-    typer.Option(metavar="N", min=0, help="Pixels that may differ. Left out, 100 at 640x480."),
+    typer.Option(
+        metavar="N",
+        min=0,
+        help=(
+            "How many pixels may differ. By default, 100 at 640x480, and in proportion at other "
+            "sizes."
+        ),
+    ),
 ]
 LevelsOption = Annotated[
-    int, typer.Option(metavar="N", min=0, help="Levels of 255 by which a pixel may differ.")
+    int, typer.Option(metavar="N", min=0, help="How much a color channel may differ, out of 255.")
 ]
 MaskOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A picture, black where nothing is judged.")
+    Path | None,
+    typer.Option(metavar="FILE", help="A picture whose black pixels mark the pixels to ignore."),
 ]
 PortOption = Annotated[int | None, typer.Option(min=0, max=65535, help="The port to try first.")]
 BrowserOption = Annotated[bool, typer.Option(help="Whether to open a browser.")]

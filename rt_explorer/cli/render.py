@@ -21,7 +21,10 @@ OutputOption = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="The picture to write. Left out, it is a new file here, named by the scene.",
+        help=(
+            "The picture to write. By default, it is a new file in this folder, named after the "
+            "scene."
+        ),
     ),
 ]
 ViewOption = Annotated[
@@ -33,7 +36,10 @@ ViewOption = Annotated[
     ),
 ]
 ThreadsOption = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="Left out, one for each processor.")
+    int | None,
+    typer.Option(
+        metavar="N", min=1, help="How many threads to use. By default, one for each processor."
+    ),
 ]
 
 

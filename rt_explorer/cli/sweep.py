@@ -37,7 +37,8 @@ def sweep(
     ] = None,
     fps: Annotated[float, typer.Option(metavar="N", help="A movie's pictures a second.")] = 20,
     columns: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="A sheet's pictures in a row.")
+        int | None,
+        typer.Option(metavar="N", min=1, help="How many pictures each row of the sheet has."),
     ] = None,
     labels: Annotated[bool, typer.Option(help="Whether each picture shows its values.")] = True,
     view: Annotated[
@@ -51,7 +52,7 @@ def sweep(
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,
 ) -> None:
-    """Vary parameters, into a contact sheet, a GIF or an MP4."""
+    """Vary parameters, and save a contact sheet, a GIF or an MP4."""
     from rt_explorer.figures.wording import counted
     from rt_explorer.lecture.sweeps.series import ORBIT
     from rt_explorer.lecture.sweeps.sweep import full_turn

@@ -26,13 +26,22 @@ def test(
         list[str] | None,
         typer.Argument(
             metavar="[SCENE] -- COMMAND...",
-            help="Your homework, if you wish, and the command that runs your tracer. In it, "
-            "{scene} stands for a scene's file; {output}, {width}, {height} and {depth} work too.",
+            help=(
+                "Your homework scene (optional), and the command that runs your tracer. In the "
+                "command, {scene} stands for the scene file. {output}, {width}, {height} and "
+                "{depth} work too."
+            ),
         ),
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="What your tracer reads. Left out, SCENE's or cse167."),
+        typer.Option(
+            metavar="NAME",
+            help=(
+                "The format that your tracer reads. By default, the format of SCENE, or else "
+                "cse167."
+            ),
+        ),
     ] = None,
     upto: options.StageOption = None,
     skip: Annotated[
@@ -43,26 +52,38 @@ def test(
         bool, typer.Option("--watch", help="Test again whenever your program changes.")
     ] = False,
     as_json: options.JsonOption = False,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the report as an HTML page.")
+    ] = None,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="FOLDER", help="Where the smallest scene goes."),
     ] = RESULTS,
     show: Annotated[
-        bool, typer.Option("--open", help="Open that scene in the explorer, beside your picture.")
+        bool,
+        typer.Option(
+            "--open",
+            help="Open the smallest scene of the last test in the explorer, beside your picture.",
+        ),
     ] = False,
     time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="For each run. Left out, 5 to 20.")
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="The time limit for each run. By default, between 5 and 20."
+        ),
     ] = None,
     scene_as: Annotated[
         str | None,
-        typer.Option(metavar="PATH", help="The file, if your tracer always reads the same one."),
+        typer.Option(
+            metavar="PATH",
+            help="Put each scene at this path, if your tracer always reads the same file.",
+        ),
     ] = None,
     conventions: options.ConventionsOption = None,
     port: options.PortOption = None,
     browser: options.BrowserOption = True,
 ) -> None:
-    """Run your tracer on tiny scenes, and find the smallest one that it gets wrong.
+    """Find the smallest scene that your tracer gets wrong.
 
     For example: rt-explorer test scene6.test -- ./tracer {scene}
     """

@@ -17,7 +17,7 @@ def test_paths_converge_beside_whitteds_picture(launched):
     lab.wait_for_picture(converged)
     lab.explorer().get_by_text("16 of 16 samples").wait_for()
 
-    lab.explorer().get_by_text("wipe against Whitted").click()
+    lab.explorer().get_by_text("compare with Whitted").click()
     lab.explorer().get_by_text("Whitted", exact=True).wait_for()
     lab.click_pixel(40, 140)
     lab.explorer().get_by_text("many paths").wait_for()

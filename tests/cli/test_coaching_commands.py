@@ -100,7 +100,7 @@ def test_ctrl_c_ends_the_workers_without_waiting_for_their_pictures(run, monkeyp
     rt.render("default").save("class/a/slow.png")
     monkeypatch.setattr("rt_explorer.coaching.grading.verdicts.batch.wait", interrupt)
     status, _, err = run("grade", "slow.toml", "class", "--workers", 2)
-    assert (status, "goes on from here" in err) == (130, True)
+    assert (status, "again to continue" in err) == (130, True)
     # The pool's own thread may be the one that reaps it. Left to finish, it would exit with 0.
     while workers[-1].exitcode is None:
         workers[-1].join()

@@ -173,7 +173,7 @@ def test_an_upload_is_diagnosed_at_its_own_size_and_its_pixel_is_pinned(explorer
     assert np.array_equal(on_screen(explorer), expected)
 
     assert explorer.tree.rgb == tuple(found.right_picture[found.pixel[::-1]])
-    named(explorer, "compare with").value = "With the findings"
+    named(explorer, "compare with").value = "With the mistakes"
     assert explorer.tree.rgb == pytest.approx(found.picture[found.pixel[::-1]].tolist(), abs=2)
 
     named(explorer, "compare with").value = "Yours"
@@ -196,7 +196,7 @@ def test_a_picture_is_judged_against_the_scene_as_opened_unless_the_user_chooses
     right = png_of(explorer.scene)
     Pointer(explorer.session).wheel(0, -100)
     assert upload(explorer, "right.png", right).matches
-    assert "ours, changed" in text_of(explorer)
+    assert "reference, changed" in text_of(explorer)
     named(explorer, "use my changes").value = True
     rest()
     assert not explorer.session.state.verdict.diagnosis.matches
@@ -211,7 +211,7 @@ def test_a_verdict_follows_the_stage_and_goes_with_a_mistake_or_another_scene(ex
 
     named(explorer.open_panel("mistakes").widget, INVERTED.title).value = True
     state = explorer.session.state
-    assert (state.verdict, state.labels, state.wipe) == (None, ("mistaken", "right"), 0.5)
+    assert (state.verdict, state.labels, state.wipe) == (None, ("wrong", "reference"), 0.5)
     upload(explorer, "half.png", half_built)
     explorer.scene = "probe-1-camera"
     assert explorer.session.state.other is None

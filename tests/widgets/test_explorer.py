@@ -390,7 +390,7 @@ def test_paths_converge_at_rest_and_can_be_wiped_against_whitted(explore):
     plot = explorer.open_panel("plot")
     plot.draw(explorer.session.state, threading.Event())
     assert "the mean so far" in plot._image.value
-    named(explorer, "wipe against Whitted").value = True
+    named(explorer, "compare with Whitted").value = True
     assert explorer.session.state.other.scene.integrator == "whitted"
     explorer.session.edit({"integrator": "whitted"})
     assert explorer.session.state.other is None

@@ -38,7 +38,9 @@ class NumberBox:
             self._action(number)
             is_explained = session.notice.text and session.notice is not told
             if not (is_explained or self._value is None or math.isclose(number, self._value)):
-                session.notify(f"{text.strip()} is out of range, so {self._text} holds.", "warning")
+                session.notify(
+                    f"{text.strip()} is out of range, so the value is {self._text}.", "warning"
+                )
         put(self.widget, value=self._text)
 
 

@@ -7,7 +7,7 @@ from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.parts import make, on_change, put, row
 
-TOOLTIP = "The last stage that the tracer has"
+TOOLTIP = "The last stage that the tracer has implemented"
 
 
 class StageSlider:

@@ -19,7 +19,7 @@ def list_steps(menu: Widget, deck: Deck) -> list[tuple[str, int]]:
 class Stepper:
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
-        self._previous = button("‹", partial(deck.step, -1), "The bookmark before (PageUp)")
+        self._previous = button("‹", partial(deck.step, -1), "The previous bookmark (PageUp)")
         self._next = button("›", partial(deck.step, 1), "The next bookmark (PageDown)")
         self._previous.add_class("rt-previous")
         self._next.add_class("rt-next")
@@ -28,7 +28,9 @@ class Stepper:
         )
         self.widget = row(self._previous, self._menu, self._next, classes="rt-stepper")
         self.wipe_menu = make(
-            ipw.Dropdown, "rt-field rt-wipe-with", tooltip="Put another bookmark behind the wipe"
+            ipw.Dropdown,
+            "rt-field rt-wipe-with",
+            tooltip="Show another bookmark on the other side of a divider",
         )
         on_change(self.wipe_menu, lambda index: deck.compare(None if index == NO_WIPE else index))
 

@@ -44,7 +44,7 @@ def judge(session: Session, submission: Submission, upto: str | None) -> None:
         "The difference": State(right, picture=difference(replace(found, pixel=None))),
     }
     if found.findings:
-        sides["With the findings"] = State(found.mistaken_scene)
+        sides["With the mistakes"] = State(found.mistaken_scene)
     verdict = Verdict(submission, found, tuple(settings.items()), sides)
     wipe = found.pixel[0] / right.width - ROOM_AROUND_PIN if found.pixel else 0.5
     with session.lock:

@@ -156,7 +156,7 @@ class State:
         if not self.verdict:
             return self.wipe_labels
         is_judged = same_scene(self.scene, self.verdict.submission.scene)
-        return "ours" if is_judged else "ours, changed", self.verdict_side.lower()
+        return "reference" if is_judged else "reference, changed", self.verdict_side.lower()
 
     def side_at(self, pixel: Pixel) -> "State":
         """The state that this pixel of the picture shows. A picture from elsewhere has no rays."""

@@ -73,7 +73,7 @@ PANELS = {
         "Conventions",
         "Debug",
         "debug.conventions:ConventionsPanel",
-        "The rules in which courses differ",
+        "The rules on which courses differ",
     ),
     "caption": Entry("Caption", "under", "teach.bookmarks:CaptionPanel", "The bookmark's caption"),
     "pixel": Entry("Pixel", "under", "inspector.pixel:PixelPanel", "The pinned pixel"),
@@ -97,7 +97,7 @@ PANELS = {
         "Sum",
         "details",
         "inspector.arithmetic:SumPanel",
-        "The arithmetic behind the selected ray's color",
+        "The calculation of the selected ray's color",
     ),
     "incidence": Entry(
         "Angles", "details", "inspector.diagrams:IncidencePanel", "The true angles at the surface"

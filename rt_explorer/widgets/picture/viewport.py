@@ -36,7 +36,7 @@ PROGRESS_EVERY = 0.15
 SMALL_PICTURE = 320
 WHAT_TO_TRY = "Try it: move a slider, drag the picture, or click a pixel."
 NO_SUCH_SHADER = (
-    "Unknown shader: {}. Phong's shading stands in until a cell defines it with @rt.shader."
+    "Unknown shader: {}. Phong shading is used until a cell defines it with @rt.shader."
 )
 
 
@@ -118,7 +118,7 @@ class Viewport:
 
     def _failed(self, error: Exception) -> None:
         self.waiting("There is no picture yet.")
-        self._end("Not drawn; the last good picture stays.")
+        self._end("This scene cannot be drawn, so you see the last good picture.")
         self._session.report(error)
 
     def _end(self, status: str) -> None:

@@ -146,7 +146,7 @@ class WritingDialog(FileDialog):
         self.lay_out(
             title,
             verb,
-            row(self.name, tooltip="A name, or a whole path. The ending is added for you"),
+            row(self.name, tooltip="A name, or a full path. The file extension is added for you"),
             row(self.kind, tooltip="What the file will hold"),
             self._folder,
         )

@@ -42,7 +42,7 @@ def edited(scene: Scene, changes: Mapping[str, Any]) -> tuple[Scene, str]:
             order = ("transmit", "mirror") if raised else ("mirror", "transmit")
             materials[name] = _within_one(material, *order)
     lowered = [name for name in materials if materials[name] is not loose.materials[name]]
-    remark = f"Mixed reflections allow mirror + transmit up to 1; lowered {', '.join(lowered)}."
+    remark = f"Mirror + transmit can be at most 1, so this change lowered {', '.join(lowered)}."
     changed = loose.replace(conventions=conventions, materials=materials)
     return changed, remark if rules and lowered else ""
 

@@ -37,26 +37,26 @@ def _rules(scene: Scene, holder: object, path: str) -> Iterator[Rule]:
             yield not holder.aperture, "focus_distance", "aperture is 0"
         case Sampling():
             yield holder.samples == 1, "pattern", "samples is 1"
-            yield is_whitted, "emitters mis russian_roulette", "only for paths"
+            yield is_whitted, "emitters mis russian_roulette", "only for path tracing"
             yield not holder.emitters, "mis", "emitters is off"
         case Light():
             aim = "position look_at angle softness across along radius samples falloff"
             aim += " toward azimuth elevation"
             yield not holder.strength, f"color {aim}", "strength is 0"
             yield not any(holder.color), f"strength {aim}", "the light is black"
-            yield not is_whitted, "samples", "a path takes one"
+            yield not is_whitted, "samples", "a path uses one sample"
             if isinstance(holder, DirectionalLight):
                 yield abs(holder.elevation) > 89.99, "azimuth", "elevation is ±90°"
         case Material():
             yield from _material_rules(scene, holder, path.removeprefix("materials."))
         case Conventions():
             own = {light.falloff for light in scene.lights if isinstance(light, PlacedLight)}
-            yield not own, "falloff", "no light has a place"
+            yield not own, "falloff", "no light has a position"
             yield len(own) > 1 and None not in own, "falloff", "each light has its own"
-            yield no_glass, "media total_internal_reflection", "nothing transmits"
+            yield no_glass, "media total_internal_reflection", "nothing is transparent"
             yield no_bounce, "reflections weight_cutoff", "no mirror or glass"
             matte_rules = "diffuse_directions diffuse_bounces"
-            yield is_whitted, matte_rules, "only for paths"
+            yield is_whitted, matte_rules, "only for path tracing"
             dull = all(_black(material.specular) for material in materials)
             yield dull, "highlight clamp_specular", "nothing is specular"
 
@@ -72,7 +72,7 @@ def _material_rules(scene: Scene, material: Material, name: str) -> Iterator[Rul
             least = min(map(sum, zip(mirror, transmit, strict=True)))
             yield least >= 1 - SHARE_ROUNDING, PHONG_TERMS, "mirror + transmit is 1"
     is_whitted = scene.integrator == "whitted"
-    yield not is_whitted, "ambient", "paths need none"
+    yield not is_whitted, "ambient", "path tracing ignores it"
     yield not scene.lights, "specular shininess" + " diffuse" * is_whitted, "there is no light"
     is_matte = _black(material.mirror) and not material.transmits
     yield is_matte and scene.conventions.roughness != "noisy-normal", "roughness", "it is matte"

@@ -34,8 +34,9 @@ from rt_explorer.widgets.parts import (
 )
 
 UNASKED = (
-    "<div class='rt-hint'>Open the scene that your tracer drew, and give its picture here: "
-    "PNG, PPM, BMP or JPEG. If your tracer is half built, first say how far.</div>"
+    "<div class='rt-hint'>Open the scene that your tracer drew, and upload your picture here "
+    "(PNG, PPM, BMP or JPEG). If your tracer is not finished, first set “built up to” to its last "
+    "stage.</div>"
 )
 NOTHING = "Nothing"
 
@@ -46,20 +47,22 @@ class DiagnosisPanel(Panel):
         self._worker = session.workers.add("rt-explorer diagnosis", interruptible=False)
         self._judging: object = None
         self._stages = StageSlider(session)
-        self._name = text_box(placeholder="or a file's path, and Enter")
+        self._name = text_box(placeholder="or type a path, then Enter")
         put(self._name, tooltip="A picture on the computer that runs Jupyter")
         self._upload = make(ipw.FileUpload, "rt-button", description="Upload")
         put(self._upload, tooltip="Choose the picture that your tracer drew")
         self._changes = switch("use my changes", partial(judging.judge_changes, session))
         self._against = hint()
-        back = button("Show it", self._show_judged, "Put that scene on screen; Undo takes it back")
+        back = button(
+            "Show it", self._show_judged, "Show that scene. Undo brings the current one back"
+        )
         self._other_scene = row(self._against, back)
         self._choice = row(
-            self._changes, tooltip="Judge against the scene on screen, not the one that you opened"
+            self._changes, tooltip="Compare with the scene on screen, including your changes"
         )
         self._behind = make(ipw.Dropdown, "rt-field", description="compare with")
         on_change(self._behind, lambda side: session.change(verdict_side=side))
-        self._sides = row(self._behind, tooltip="What shows to the right of the wipe")
+        self._sides = row(self._behind, tooltip="What shows to the right of the divider")
         self._report = html(UNASKED, "rt-about rt-report")
         self.widget = column(
             self._stages.widget,
@@ -94,8 +97,8 @@ class DiagnosisPanel(Panel):
         if not state.submission or same_scene(state.submission.scene, state.scene):
             return ""
         if state.judge_changes:
-            return "This is judged against the scene as it was when you gave the picture."
-        return "This is judged against the scene as you opened it, without your changes."
+            return "Your picture is compared with the scene as it was when you uploaded it."
+        return "Your picture is compared with the scene as you opened it, without your changes."
 
     def _show_judged(self) -> None:
         if submission := self.session.state.submission:
@@ -139,6 +142,8 @@ def _report(name: str, found: Diagnosis) -> str:
     parts += [paragraph(found.remainder), paragraph(found.advice)]
     if not found.matches:
         parts.append(
-            paragraph("In the difference, blue is accounted for and orange is not.", "rt-hint")
+            paragraph(
+                "In the difference, blue pixels are explained and orange ones are not.", "rt-hint"
+            )
         )
     return "".join(parts)

@@ -52,7 +52,7 @@ class TestingPanel(Panel):
             ipw.Text,
             "rt-field",
             description="homework",
-            placeholder="a scene's file, if you wish",
+            placeholder="a scene file (optional)",
             value=str(session.document.file or ""),
         )
         formats = [
@@ -68,11 +68,23 @@ class TestingPanel(Panel):
         for hidden in self._stop, self._bar, self._again:
             set_visible(hidden, False)
         self.widget = column(
-            row(on_enter(self._command, self._start), tooltip="It runs where the notebook runs"),
-            row(self._homework, tooltip="It is checked too, and its fault is shrunk first"),
+            row(
+                on_enter(self._command, self._start),
+                tooltip="The command runs in the notebook's folder",
+            ),
+            row(
+                self._homework,
+                tooltip=(
+                    "This scene is checked too. If it fails, it is reduced to the smallest scene "
+                    "that still fails"
+                ),
+            ),
             row(
                 self._format,
-                tooltip="What your tracer reads. Automatic is the homework's, or CSE 167",
+                tooltip=(
+                    "The format that your tracer reads. Automatic uses the homework's format, or "
+                    "else CSE 167"
+                ),
             ),
             self._stages.widget,
             row(self._run, self._stop, self._bar, self._again),
@@ -136,7 +148,7 @@ class TestingPanel(Panel):
                 if smallest.picture is None
                 else State(scene, picture=smallest.picture),
                 wipe=pixel[0] / scene.width if pixel else 0.5,
-                wipe_labels=("ours", "yours"),
+                wipe_labels=("reference", "yours"),
                 view=PLAIN_VIEW,
                 mistakes=(),
             )

@@ -103,8 +103,10 @@ class BuildPanel(Panel):
         for axis, letter in enumerate("xyz"):
             move, turn, stretch = self._moves[axis], self._turns[axis], self._stretches[axis]
             place, angle, scale = pose.position[axis], pose.turn[axis], abs(pose.scale[axis])
-            move.show(f"move {letter}", place, reach, f"Where the object's middle is{path}")
-            turn.show(f"turn about {letter}", angle, TURN, f"Degrees about its middle{path}")
+            move.show(f"move {letter}", place, reach, f"The position of the object's center{path}")
+            turn.show(
+                f"rotate about {letter}", angle, TURN, f"Degrees around the object's center{path}"
+            )
             stretch.show(f"stretch {letter}", scale, SCALE, f"Its scale along one axis{path}")
         self._size.show("scale", max(map(abs, pose.scale)), SCALE, f"Its scale on all axes{path}")
 

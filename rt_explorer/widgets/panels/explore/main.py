@@ -47,7 +47,7 @@ class MainPanel(Panel):
             tooltip="Show or hide the rest of the material",
         )
         on_change(self._fold, lambda _: self.show(session.state))
-        self._wipe = switch("wipe against Whitted", self._compare)
+        self._wipe = switch("compare with Whitted", self._compare)
         self.widget = column(
             self._camera.widget,
             row(self._wipe, tooltip="Show Whitted's picture of the same scene beside this one"),

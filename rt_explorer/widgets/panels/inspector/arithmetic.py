@@ -26,7 +26,10 @@ class TextPanel(QuietPanel):
 
 
 class SumPanel(TextPanel):
-    when_empty = "Click a pixel of the picture, then any ray of its tree, to see the arithmetic."
+    when_empty = (
+        "Click a pixel of the picture, then any ray of its tree, to see how its color is "
+        "calculated."
+    )
 
     def markup(self, state: State) -> str:
         from rt_explorer.figures.html.worked_sum import worked_html

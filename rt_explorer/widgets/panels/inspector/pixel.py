@@ -35,7 +35,7 @@ from rt_explorer.widgets.parts import (
 REACH = 5
 SECONDS_A_RAY = 0.8
 ALL_RAYS = -1
-HOW_TO_PIN = "Click the picture to pin a pixel, or type its place. Drag the pin to move it."
+HOW_TO_PIN = "Click the picture to pin a pixel, or type its x and y. Drag the pin to move it."
 HOW_TO_COMPARE = "Now click another pixel. The A | B panel compares the two."
 
 
@@ -51,16 +51,16 @@ class PixelPanel(QuietPanel):
         )
         self._sample = NumberBox(session, self._choose_sample, "sample", whole=True)
         self._keep = button("Keep as A", self._toggle_kept, "Keep this pixel, to compare another")
-        self._unpin = button("Unpin", session.unpin, "Take the pin away (Escape)")
+        self._unpin = button("Unpin", session.unpin, "Remove the pin (Escape)")
         self._color = html(HOW_TO_PIN, "rt-hint rt-pixel-color")
         self._play = button("Play", self._toggle_play, "Show the rays in the order traced")
         self._rays = make(ipw.Dropdown, "rt-field", tooltip="The selected ray")
         on_change(self._rays, self._choose_ray)
         self._over = switch("on picture", lambda on: session.change(rays_on_picture=on))
         self._stepper = row(
-            button("‹", partial(self._step, -1), "The ray traced before"),
+            button("‹", partial(self._step, -1), "The previous ray"),
             self._play,
-            button("›", partial(self._step, 1), "The ray traced next"),
+            button("›", partial(self._step, 1), "The next ray"),
             self._rays,
             row(self._over, tooltip="Draw the rays over the picture"),
         )

@@ -43,7 +43,7 @@ class SectionPanel(DiagramPanel):
         self._kinds = on_change(button_group("rt-segments", KINDS), lambda it: self._set(kind=it))
         self._rays = NumberSlider(session, lambda count: self._set(rays=count))
         self._spread = NumberSlider(session, self._set_spread, log=True)
-        fit = button("Fit", self.fit, "Frame the rays again. The wheel zooms")
+        fit = button("Fit", self.fit, "Fit the rays into the figure. The mouse wheel zooms")
         middle = button("Middle", self._middle, "Go back to the ray of the middle pixel")
         self._sliders = row(self._rays.widget, self._spread.widget, classes="rt-last")
         self.widget.children += (row(self._kinds, fit, middle), self._sliders)

@@ -111,7 +111,9 @@ class BookmarksPanel(Panel):
         self._details = column(
             self._list,
             row(
-                self._button("Retake", deck.retake, "Let this bookmark hold what is showing now"),
+                self._button(
+                    "Retake", deck.retake, "Replace this bookmark with what is on screen now"
+                ),
                 self._button("↑", partial(deck.move, -1), "Move it earlier"),
                 self._button("↓", partial(deck.move, 1), "Move it later"),
                 self._button("Delete", deck.remove, "Delete this bookmark", once=True),
@@ -125,7 +127,9 @@ class BookmarksPanel(Panel):
             self._title.widget,
         )
         self._empty = hint(HOW_TO_START)
-        add = self._button("Add bookmark", deck.add, "Keep what is showing now", once=True)
+        add = self._button(
+            "Add bookmark", deck.add, "Save what is on screen now as a bookmark", once=True
+        )
         self.widget = column(row(add), self._empty, self._details, classes="rt-bookmarks")
 
     def show(self, state: State) -> None:

@@ -25,10 +25,10 @@ from rt_explorer.widgets.parts import (
     switch,
 )
 
-WIPE: dict[str, Any] = {"compare": "right", "wipe_labels": ("mistaken", "right"), "wipe": 0.5}
+WIPE: dict[str, Any] = {"compare": "right", "wipe_labels": ("wrong", "reference"), "wipe": 0.5}
 INVITATION = (
-    "Turn a mistake on, and drag the wipe across the picture. "
-    "A pinned pixel shows the rays of the side that it is on."
+    "Turn a mistake on, and drag the divider across the picture. A pinned pixel shows the rays of "
+    "the side that it is on."
 )
 NO_EFFECT = "“{}” changes nothing that you can see in this scene."
 
@@ -45,7 +45,7 @@ class MistakesPanel(QuietPanel):
         super().__init__(session)
         self._stages = StageSlider(session)
         self._wipe = switch(
-            "wipe against the right one",
+            "compare with the reference",
             lambda on: session.change(**WIPE if on else {"compare": None}),
         )
         self._clear = button("All off", partial(self._make, ()), "Turn every mistake off")
@@ -63,7 +63,9 @@ class MistakesPanel(QuietPanel):
             listed.append(heading(stage.capitalize()))
             of_stage = (each for each in MISTAKES.values() if each.stage == stage)
             listed += [row(self._switches[each.id], tooltip=each.looks) for each in of_stage]
-        tooltip = "Show the right picture beside the mistaken one. [ and ] move the wipe"
+        tooltip = (
+            "Show the reference picture beside the wrong one. The keys [ and ] move the divider"
+        )
         self.widget = column(
             self._stages.widget,
             column(*listed, classes="rt-mistakes"),

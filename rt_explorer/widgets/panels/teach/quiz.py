@@ -13,7 +13,9 @@ from rt_explorer.widgets.panels.teach.mistakes import WIPE, explanation
 from rt_explorer.widgets.parts import button, column, hint, html, put, row, set_visible
 
 INVITATION = "One mistake is turned on in secret. Find it from the picture and from its rays."
-QUESTION = "What is wrong? Drag the wipe to see the right picture, and click pixels for their rays."
+QUESTION = (
+    "What is wrong? Drag the divider to see the reference picture, and click pixels for their rays."
+)
 # Nearly all of the picture starts out mistaken, wherever the mistake may show.
 FIRST_WIPE = 0.9
 
@@ -25,7 +27,7 @@ class QuizPanel(Panel):
         self._random = Random()
         self._lead, self._score, self._about = hint(), hint(), html(classes="rt-about")
         self._choices = [button("", partial(self._guess, place)) for place in range(CHOICES)]
-        self._stop = button("End", self._end, "Back to the right picture")
+        self._stop = button("End", self._end, "Back to the reference picture")
         self._restart = button("Start over", lambda: session.change(guesses=()), "Clear the score")
         self.widget = column(
             row(

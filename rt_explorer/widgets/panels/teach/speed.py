@@ -40,7 +40,7 @@ class SpeedPanel(QuietPanel):
             "heat map", lambda on: session.change(view="cost" if on else PLAIN_VIEW)
         )
         self._level = NumberSlider(session, lambda level: session.change(cell_level=int(level)))
-        self._no_cells = hint("This search has no cells to draw.")
+        self._no_cells = hint("This accelerator has no cells to draw.")
         self._start = button("Compare all five", self._toggle, INVITATION)
         self._about, self._table = hint(INVITATION), html(classes="rt-measured")
         self.widget = column(
@@ -71,7 +71,7 @@ class SpeedPanel(QuietPanel):
             self._level.show("cells at level", level, Slider(0, levels), tooltip, whole=True)
         if self._measured and not self._is_measuring:
             is_old = self._measured != state.drawn.replace(accelerator=self._measured.accelerator)
-            put(self._about, value="The scene has changed since." if is_old else "")
+            put(self._about, value="The scene has changed since this comparison." if is_old else "")
             set_class(self._table, "rt-old", is_old)
 
     def _toggle(self) -> None:
