@@ -78,7 +78,7 @@ def test_stages_add_one_kind_of_ray_at_a_time():
 
 def test_the_manual_lists_the_whole_catalogue():
     manual = (Path(__file__).parents[2] / "docs" / "mistakes.md").read_text("utf-8")
-    rows = [f"| `{each.id}` | {each.title} | {each.looks} |" for each in rt.MISTAKES.values()]
+    rows = [f"**{each.title}** (`{each.id}`). {each.looks} |" for each in rt.MISTAKES.values()]
     assert [row for row in rows if row not in manual] == []
 
 
