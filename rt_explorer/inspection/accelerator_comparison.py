@@ -3,15 +3,14 @@
 import math
 import threading
 import time
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.figures.html.accelerator_table import comparison_html, comparison_text
 from rt_explorer.formats.loading import SceneLike
-from rt_explorer.inspection import view_values
-from rt_explorer.inspection.pixel_logs import Batch, Reading, packets_of, read_every_pixel
+from rt_explorer.inspection.view_numbers import view_numbers
 from rt_explorer.inspection.views import View
 from rt_explorer.records.accelerators import ComparisonRecord, Measurement
 from rt_explorer.rendering.accelerators.choice import build_tree
@@ -27,7 +26,8 @@ from rt_explorer.rendering.threads import (
 )
 from rt_explorer.rendering.world import Packed
 from rt_explorer.scene.scene import Accelerator, Scene
-from rt_explorer.tracer.lanes import WIDTH
+from rt_explorer.tracer.hooks.views import WORK
+from rt_explorer.tracer.lanes import PACKET_COLUMNS, PACKET_ROWS, WIDTH
 
 # From the plainest to the best.
 ACCELERATORS: tuple[Accelerator, ...] = get_args(Accelerator)[::-1]
@@ -74,13 +74,12 @@ def compare_accelerators(
         start = time.perf_counter()
         build_tree(packed.geometry, accelerator)
         built = time.perf_counter()
-        counts = read_every_pixel(
-            packed, Reading(_tests_and_rays, 3, np.int64), block, threads, None, cancel
-        )
+        counts = view_numbers(packed, WORK, block, threads, None, cancel, counts_tests=True)
+        counts = counts.astype(np.int64)
         cost = View.of(
-            packed.scene, "cost", None, counts[..., :2].sum(2), time.perf_counter() - built
+            packed.scene, "cost", None, counts[..., 1:].sum(2), time.perf_counter() - built
         )
-        boxes, shapes, rays = counts.sum(axis=(0, 1)).tolist()
+        rays, boxes, shapes = counts.sum(axis=(0, 1)).tolist()
         rendering = _timed_render(packed, reference, threads, cancel)
         measurements[accelerator] = Measurement(
             boxes / rays, shapes / rays, built - start, *rendering, cost
@@ -88,10 +87,6 @@ def compare_accelerators(
         if progress:
             progress(len(measurements) / len(ACCELERATORS))
     return AcceleratorComparison(scene, measurements)
-
-
-def _tests_and_rays(batch: Batch) -> NDArray[Any]:
-    return np.concatenate([view_values.tests(batch), view_values.rays(batch)], axis=1)
 
 
 def _heat_map_block(scene: Scene, reference: Frame) -> int:
@@ -106,7 +101,7 @@ def _timed_render(
 ) -> tuple[float, float, bool]:
     """Seconds for the whole picture, the part that was traced, and whether it matches."""
     scene = packed.scene
-    packets = packets_of(scene.width, scene.height).reshape(-1, 2, WIDTH)
+    packets = _packets_of(scene.width, scene.height)
     order, count = np.random.default_rng(0).permutation(len(packets)), 32
     while count < len(packets):
         x, y = packets[np.sort(order[:count])].swapaxes(0, 1).reshape(2, -1)
@@ -125,3 +120,11 @@ def _timed_render(
         count *= 3
     frame = render(scene, threads=threads, cancel=cancel)
     return frame.seconds, 1.0, np.array_equal(frame.linear, reference.linear, equal_nan=True)
+
+
+def _packets_of(width: int, height: int) -> NDArray[np.int64]:
+    """(packets, x or y, lanes), with x = −1 in a lane that has no pixel."""
+    top, left = np.mgrid[:height:PACKET_ROWS, :width:PACKET_COLUMNS].reshape(2, -1, 1)
+    rows, columns = np.divmod(np.arange(WIDTH), PACKET_COLUMNS)
+    x, y = left + columns, top + rows
+    return np.stack([np.where((x < width) & (y < height), x, -1), y], axis=1)

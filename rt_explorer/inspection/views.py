@@ -2,7 +2,6 @@
 
 import threading
 import time
-from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,8 +11,7 @@ from rt_explorer.figures.false_color import paint
 from rt_explorer.figures.view_figure import save_view, view_html
 from rt_explorer.files import FilePath
 from rt_explorer.formats.loading import SceneLike
-from rt_explorer.inspection import view_values
-from rt_explorer.inspection.pixel_logs import Reading, read_every_pixel
+from rt_explorer.inspection.view_numbers import view_numbers
 from rt_explorer.records.views import ViewRecord
 from rt_explorer.rendering.render import in_channel_order, prepared, sized
 from rt_explorer.rendering.threads import Progress
@@ -21,13 +19,15 @@ from rt_explorer.rendering.world import Packed
 from rt_explorer.scene.errors import SceneError, unknown
 from rt_explorer.scene.limits import whole_number
 from rt_explorer.scene.scene import Scene
-from rt_explorer.tracer.rays import MISS, REFLECTION, REFRACTION
+from rt_explorer.tracer.hooks import views
+from rt_explorer.tracer.rays import MISS
 
 
 class Kind(NamedTuple):
     title: str
     meaning: str
-    reading: Reading
+    numbers: int
+    """Which of `tracer.hooks.views` it is made of."""
     needs: dict[str, Any]
     """Changes to the scene that save time, and leave what is read as it is."""
 
@@ -36,110 +36,53 @@ class Kind(NamedTuple):
 _EYE_RAYS = {"max_depth": 0, "conventions.depth_limit": "black"}
 _FIRST_HITS = {**_EYE_RAYS, "lights": (), "sampling.samples": 1}
 
-
-def _term(title: str, meaning: str, read: Any, needs: dict[str, Any], **which: Any) -> Kind:
-    return Kind(title, meaning, Reading(partial(read, **which), 3, np.float32), needs)
-
-
 # These add up to the picture.
 TERMS = {
-    "ambient": _term(
-        "Ambient", "the first hit's ambient term", view_values.unlit, _EYE_RAYS, term="ambient"
-    ),
-    "emission": _term(
-        "Emission",
-        "the light that the first hit emits",
-        view_values.unlit,
-        _EYE_RAYS,
-        term="emission",
-    ),
-    "diffuse": _term(
-        "Diffuse", "the first hit's diffuse term", view_values.lit, _EYE_RAYS, term="diffuse"
-    ),
-    "specular": _term(
-        "Specular", "the first hit's highlights", view_values.lit, _EYE_RAYS, term="specular"
-    ),
-    "reflected": _term(
-        "Reflected",
-        "the color from the first reflected ray",
-        view_values.branch,
-        {},
-        kind=REFLECTION,
-    ),
-    "refracted": _term(
-        "Refracted",
-        "the color from the first refracted ray",
-        view_values.branch,
-        {},
-        kind=REFRACTION,
-    ),
-    "background": _term(
-        "Background", "the color of eye rays that hit nothing", view_values.background, _EYE_RAYS
+    "ambient": Kind("Ambient", "the first hit's ambient term", views.AMBIENT, _EYE_RAYS),
+    "emission": Kind("Emission", "what the first hit gives off", views.EMISSION, _EYE_RAYS),
+    "diffuse": Kind("Diffuse", "the first hit's diffuse term", views.DIFFUSE_TERM, _EYE_RAYS),
+    "specular": Kind("Specular", "the first hit's highlights", views.SPECULAR_TERM, _EYE_RAYS),
+    "reflected": Kind("Reflected", "what the first reflection brings back", views.REFLECTED, {}),
+    "refracted": Kind("Refracted", "what the first refraction brings back", views.REFRACTED, {}),
+    "background": Kind(
+        "Background", "what eye rays see that hit nothing", views.BACKGROUND, _EYE_RAYS
     ),
 }
 # Only paths have much to show in these.
 PATH_TERMS = {
-    "scattered": _term(
+    "scattered": Kind(
         "Scattered",
-        "light from the sky and other objects, scattered at the first hit",
-        view_values.scattered,
+        "what the first hit's matte color passes on from the sky and from other objects",
+        views.DIFFUSED,
         {},
     ),
-    "direct": _term("Direct light", "light that has bounced at most once", view_values.direct, {}),
-    "indirect": _term(
-        "Indirect light", "light that has bounced more than once", view_values.indirect, {}
-    ),
+    "direct": Kind("Direct light", "light that has bounced at most once", views.DIRECT, {}),
+    "indirect": Kind("Indirect light", "light that has bounced more than once", views.INDIRECT, {}),
 }
 KINDS = {
-    "t": Kind(
-        "Distance t",
-        "from the eye to the first hit",
-        Reading(view_values.distance, 1, np.float32),
-        _FIRST_HITS,
-    ),
+    "t": Kind("Distance t", "from the eye to the first hit", views.DISTANCE, _FIRST_HITS),
     "normal": Kind(
-        "Normal",
-        "outward, at the first hit, in world coordinates",
-        Reading(view_values.normal, 3, np.float32),
-        _FIRST_HITS,
+        "Normal", "outward, at the first hit, in world coordinates", views.NORMAL, _FIRST_HITS
     ),
-    "object": Kind(
-        "Object", "what the eye ray hits", Reading(view_values.shape, 1, np.int32), _FIRST_HITS
-    ),
-    "uv": Kind(
-        "UV",
-        "texture coordinates at the first hit",
-        Reading(view_values.uv, 2, np.float32),
-        _FIRST_HITS,
-    ),
+    "object": Kind("Object", "what the eye ray hits", views.SHAPE, _FIRST_HITS),
+    "uv": Kind("UV", "texture coordinates at the first hit", views.UV, _FIRST_HITS),
     "depth": Kind(
-        "Recursion depth",
-        "bounces of the pixel's deepest ray",
-        Reading(view_values.depth, 1, np.int32, np.maximum),
-        {"lights": ()},
+        "Recursion depth", "bounces of the pixel's deepest ray", views.DEPTH, {"lights": ()}
     ),
-    "rays": Kind(
-        "Rays per pixel", "of every kind and sample", Reading(view_values.rays, 1, np.int64), {}
-    ),
+    "rays": Kind("Rays per pixel", "of every kind and sample", views.WORK, {}),
     "cost": Kind(
-        "Cost per pixel",
-        "box and shape tests by all of the pixel's rays",
-        Reading(view_values.cost, 1, np.int64),
-        {},
+        "Cost per pixel", "box and shape tests by all of the pixel's rays", views.WORK, {}
     ),
     "shadow": Kind(
         "Shadow mask",
-        "the fraction of the first hit's shadow rays that is blocked",
-        Reading(view_values.shadow, 2, np.float32),
+        "the part of the first hit's shadow rays that is blocked",
+        views.SHADOWS,
         _EYE_RAYS,
     ),
     **TERMS,
     **PATH_TERMS,
-    "light": _term(
-        "One light",
-        "its diffuse and specular terms at the first hit",
-        view_values.one_light,
-        _EYE_RAYS,
+    "light": Kind(
+        "One light", "its diffuse and specular terms at the first hit", views.BOTH_TERMS, _EYE_RAYS
     ),
 }
 _COLORS = *TERMS, *PATH_TERMS, "light"
@@ -212,8 +155,10 @@ def view(
     if scene.max_depth == 0 and scene.conventions.depth_limit == "local":
         needs = needs | {"conventions.depth_limit": "local"}  # It changes the first hit's share.
     packed = prepared(scene.update(needs))
-    start, reading = time.perf_counter(), _reading(packed, kind, light)
-    found = read_every_pixel(packed, reading, block, threads, progress, cancel)
+    start, numbers = time.perf_counter(), KINDS[kind].numbers
+    found = view_numbers(
+        packed, numbers, block, threads, progress, cancel, light=light, counts_tests=kind == "cost"
+    )
     return View.of(scene, kind, light, _finished(packed, kind, found), time.perf_counter() - start)
 
 
@@ -250,25 +195,25 @@ def _title(scene: Scene, kind: str, light: int | None) -> str:
     return f"{KINDS[kind].title}: {scene.lights[light].name or f'light {light}'}"
 
 
-def _reading(packed: Packed, kind: str, light: int | None) -> Reading:
-    reading = KINDS[kind].reading
-    read = reading.read
-    if kind == "light":
-        read = partial(read, light=light)
-    elif kind == "shadow":
-        rays = np.asarray(packed.world.lights)["samples"]
-        counted = light is None or np.arange(len(rays)) == light
-        read = partial(read, weights=(counted / np.maximum(rays, 1)).astype(np.float32))
-    return reading._replace(read=read)
-
-
-def _finished(packed: Packed, kind: str, found: NDArray[Any]) -> NDArray[Any]:
-    if kind in _COLORS:
-        return in_channel_order(packed.scene, found / np.float32(packed.scene.sampling.samples))
-    if kind == "shadow":
-        with np.errstate(invalid="ignore"):
-            return np.asarray(found[..., 0] / found[..., 1])
-    if kind == "object":
-        objects = np.append(np.asarray(packed.world.shapes)["object"], np.int32(MISS))
-        return np.asarray(objects[found[..., 0]])
-    return found[..., 0] if found.shape[2] == 1 else found
+def _finished(packed: Packed, kind: str, numbers: NDArray[Any]) -> NDArray[Any]:
+    first, second, third = np.moveaxis(numbers, 2, 0)
+    match kind:
+        case "t":
+            return np.array(first)
+        case "uv":
+            return np.stack([first, second], axis=2)
+        case "normal":
+            return np.ascontiguousarray(numbers)
+        case "object":
+            objects = np.append(np.asarray(packed.world.shapes)["object"], np.int32(MISS))
+            return np.asarray(objects[np.fmax(first, MISS).astype(np.intp)])
+        case "depth":
+            return np.array(first, np.int32)
+        case "rays":
+            return np.array(first, np.int64)
+        case "cost":
+            return np.asarray(np.add(second, third, dtype=float), np.int64)
+        case "shadow":
+            with np.errstate(invalid="ignore"):
+                return np.asarray(first / second)
+    return np.ascontiguousarray(in_channel_order(packed.scene, numbers))

@@ -7,7 +7,6 @@ import numpy as np
 
 from rt_explorer.rendering.threads import WORD, Canvas, new_job, new_workspace, run
 from rt_explorer.rendering.world import Packed
-from rt_explorer.scene import limits
 from rt_explorer.simd.values import members
 from rt_explorer.tracer.lanes import WIDTH, Floats
 from rt_explorer.tracer.rays import SCATTERED
@@ -42,14 +41,13 @@ def record(
     sample: int = 0,
     *,
     count: int = 1,
-    deepest: int = limits.DEPTH,
     detailed: bool = False,
     expected_rows: tuple[int, ...] = (64, 256, 256, 2048),
 ) -> LogTables:
-    """Traces `count` samples, logging rays down to depth `deepest`.
+    """Traces `count` samples, and logs their rays.
 
-    A detailed log is of one pixel, and has the steps of each search. Otherwise every lane is kept,
-    and crossings and steps are not. If a table overflows, all is traced again with enough room.
+    A detailed log is of one pixel, and has its lights and the steps of each search. Otherwise it
+    has only the bounces, of every lane. If a table overflows, all is traced again with enough room.
     """
     lanes = 1 if detailed else WIDTH
     dtypes = [row_dtype(kind, lanes) for kind in ROW_TYPES]
@@ -63,7 +61,8 @@ def record(
             packed, canvas, new_job(canvas, range(sample, sample + count)), tuple(words)
         )
         tally = work.tally
-        fill(tally, logging=True, detailed=detailed, deepest_logged=deepest, lanes_logged=lanes)
+        fill(tally, logging=True, lanes_logged=lanes)
+        fill(tally, detailed=detailed, logs_lights=detailed, counts_tests=detailed)
         run(packed, canvas, [work])
         needed = tally["rows"].tolist()
         needed[-1] = min(needed[-1], MOST_STEPS)

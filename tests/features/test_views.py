@@ -6,7 +6,6 @@ from PIL import Image
 
 import rt_explorer as rt
 from rt_explorer.figures.false_color import paint, value_at
-from rt_explorer.inspection import pixel_logs
 from rt_explorer.inspection.views import TERMS, view_titles
 from rt_explorer.rendering.threads import Cancelled
 from tests.features.looking import eye_directions
@@ -53,7 +52,7 @@ def test_the_terms_add_up_under_a_courses_rules(preset, depth):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_pixel_of_a_view_says_what_its_ray_tree_says(seed):
     scene = random_scene(seed, size=(21, 14))
-    names = "rays", "cost", "depth", "reflected", "refracted"
+    names = "rays", "depth", "reflected", "refracted"
     views = {name: rt.view(scene, name).values for name in names}
     for x, y in np.random.default_rng(seed).integers((21, 14), size=(25, 2)):
         tree = rt.inspect(scene, x, y)
@@ -85,15 +84,35 @@ def test_the_shadow_of_a_ball_under_the_sun_is_its_own_disc():
     assert np.array_equal(rt.view(scene, "shadow"), is_under / 2)
 
 
-def test_threads_and_a_small_log_change_nothing(monkeypatch):
+def test_threads_change_nothing():
     scene = rt.load("deep-glass").replace(width=50, height=38)
     expected = rt.view(scene, "refracted", threads=1).values
-    monkeypatch.setattr(pixel_logs, "BATCH_BYTES", 2**12)
-    monkeypatch.setattr(pixel_logs, "LOG_BYTES", 2**15)
     assert np.array_equal(rt.view(scene, "refracted", threads=3).values, expected)
-    monkeypatch.setattr(pixel_logs, "MOST_LOG_BYTES", 2**16)
-    with pytest.raises(rt.SceneError, match="past the limit"):
-        rt.view(scene, "refracted")
+
+
+def test_the_first_hit_is_not_a_surface_that_rays_skip():
+    air = rt.Material(transmit=1, ior=1)
+    bubbles = [rt.Sphere(center=(x, 0, -2), radius=0.6, material=air) for x in (-0.2, 0.2)]
+    seen = BALL.replace(objects=[*BALL.objects, *bubbles])
+    for name in "t", "normal", "uv", "object", "ambient", "background":
+        np.testing.assert_allclose(rt.view(seen, name), rt.view(BALL, name), atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["iced-water", "under-water"])
+@pytest.mark.parametrize("projection", ["perspective", "fisheye"])
+def test_the_terms_add_up_where_solids_overlap_and_pixels_have_no_ray(name, projection):
+    scene = rt.load(name).update({"width": 64, "height": 48, "sampling.samples": 1})
+    scene = scene.set("camera.projection", projection)
+    terms = sum(rt.view(scene, name).values for name in TERMS)
+    np.testing.assert_allclose(terms, rt.render(scene).linear, atol=1e-5)
+
+
+def test_paths_split_into_terms_where_diffuse_bounces_do_not_count_as_depth():
+    changes = {"width": 32, "height": 24, "sampling.samples": 2, "integrator": "path"}
+    scene = rt.load("cornell-box").update({**changes, "conventions.diffuse_bounces": 2})
+    terms = sum(rt.view(scene, name).values for name in (*TERMS, "scattered"))
+    np.testing.assert_allclose(terms, rt.render(scene).linear, atol=1e-4)
+    assert rt.view(scene, "indirect").values.mean() > 0.01
 
 
 def test_a_coarse_view_looks_through_the_middle_of_each_block():

@@ -36,7 +36,7 @@ from rt_explorer.tracer.rays import BLOCKED, MISS, Segment
 from rt_explorer.tracer.shapes.any_shape import hit_any_plane, hit_shape
 from rt_explorer.tracer.shapes.triangle import shear_along
 from rt_explorer.tracer.support.lists import SHAPES_FOUND, insert_once
-from rt_explorer.tracer.support.log import count_tests, log_step, take_tests
+from rt_explorer.tracer.support.log import count_tests, log_step
 from rt_explorer.tracer.support.tables import World
 from rt_explorer.tracer.support.workspace import Workspace
 from rt_explorer.tracer.vector import largest
@@ -68,10 +68,7 @@ def search(
 @subroutine
 def search_as_needed(world: World, work: Workspace, ray: Segment, goal: int) -> tuple[Floats, Ints]:
     """Each of these is compiled on its own, without the branches that it never takes."""
-    if rarely(work.tally.logging or goal >= NEAREST_CLEAR):
-        if goal == NEAREST:  # Forget the tests of rays that were too deep to be logged.
-            take_tests(work, False)
-            take_tests(work, True)
+    if rarely(work.tally.counts_tests or goal >= NEAREST_CLEAR):
         mode = SearchMode(goal == ANY_OPAQUE, goal < NEAREST_CLEAR, goal)
         return search_all(world, work, ray, mode)
     if goal == ANY_OPAQUE:

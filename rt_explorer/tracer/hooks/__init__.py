@@ -15,6 +15,7 @@ from rt_explorer.tracer.hooks import (
     refinements,
     roughness,
     shaders,
+    views,
     visible_lights,
 )
 
@@ -28,5 +29,6 @@ __all__ = [
     "refinements",
     "roughness",
     "shaders",
+    "views",
     "visible_lights",
 ]

@@ -1,4 +1,4 @@
-"""Writes what the tracer does into its log, if a ray tree or a view is wanted.
+"""Writes what the tracer does into its log if a ray tree is wanted, or hands it to a view.
 
 A number that the main path does not keep is got by calling the same step again.
 """
@@ -6,6 +6,7 @@ A number that the main path does not keep is got by calling the same step again.
 from typing import Any
 
 from rt_explorer.tracer.background import background_color
+from rt_explorer.tracer.hooks.views import PICTURE, UV, add_bounce, add_lighting
 from rt_explorer.tracer.hooks.visible_lights import nearest_light
 from rt_explorer.tracer.intersection import nearest_hit
 from rt_explorer.tracer.lanes import (
@@ -13,6 +14,7 @@ from rt_explorer.tracer.lanes import (
     any_of,
     first_of,
     ints,
+    kernel,
     observes,
     rarely,
     subroutine,
@@ -42,24 +44,23 @@ from rt_explorer.tracer.support.log import (
     Crossing,
     Lighting,
     Shading,
-    is_logged,
     take_tests,
     write,
 )
 from rt_explorer.tracer.support.tables import NONE, World
 from rt_explorer.tracer.support.workspace import Workspace, current_sample, history_of
-from rt_explorer.tracer.textures.lookup import texture_point
+from rt_explorer.tracer.textures.lookup import TexturePoint, texture_point
 
 
 @observes(nearest_hit)
 def log_miss(hit: Hit, world: World, work: Workspace, ray: Ray) -> None:
-    if is_logged(work, ray) and not any_of(hit.found):
+    if rarely(work.tally.logging) and not any_of(hit.found):
         write_bounce(world, work, ray, hit, zeros(Shading))
 
 
 @observes(phong)
 def log_hit(color: Vec3, world: World, work: Workspace, at: SurfaceInteraction) -> None:
-    if is_logged(work, at.ray):
+    if rarely(work.tally.logging):
         write_bounce(world, work, at.ray, at.hit, shading_of(world, at, color))
 
 
@@ -72,7 +73,7 @@ def log_light(
     light: IncomingLight,
     visible: Vec3,
 ) -> None:
-    if is_logged(work, at.ray):
+    if rarely(work.tally.logs_lights):
         write_lighting(terms, world, work, at, light, visible)
 
 
@@ -103,9 +104,9 @@ def shading_of(world: World, at: SurfaceInteraction, color: Vec3) -> Shading:
 
 @subroutine
 def write_bounce(world: World, work: Workspace, ray: Ray, hit: Hit, shading: Shading) -> None:
-    point = shading.geometry.point
-    place = texture_point(world, hit.shape, hit.found, shading.geometry, point, True)
-    derivation = zeros(Derivation)
+    point, place, derivation = shading.geometry.point, zeros(TexturePoint), zeros(Derivation)
+    if work.tally.detailed or work.tally.shows == UV:
+        place = texture_point(world, hit.shape, hit.found, shading.geometry, point, True)
     if work.tally.detailed and any_of(hit.found):
         shape = first_of(hit.shape, hit.found)
         derivation = derivation_of(world, shape, ray.origin, ray.direction, point)
@@ -127,7 +128,10 @@ def write_bounce(world: World, work: Workspace, ray: Ray, hit: Hit, shading: Sha
         v=place.v,
         derivation=derivation,
     )
-    write(work, work.log.bounces, BOUNCES, bounce)
+    if work.tally.shows == PICTURE:
+        write(work, work.log.bounces, BOUNCES, bounce)
+    else:
+        add_bounce(world, work, bounce)
 
 
 @subroutine
@@ -153,4 +157,12 @@ def write_lighting(
         diffuse=terms.diffuse,
         specular=terms.specular,
     )
-    write(work, work.log.lightings, LIGHTINGS, lighting)
+    keep_lighting(world, work, lighting)
+
+
+@kernel
+def keep_lighting(world: World, work: Workspace, lighting: Lighting) -> None:
+    if work.tally.shows == PICTURE:
+        write(work, work.log.lightings, LIGHTINGS, lighting)
+    else:
+        add_lighting(world, work, lighting)

@@ -5,7 +5,7 @@ from typing import Any
 from rt_explorer.tracer.emitters import emission_found, emitter_term, occluder
 from rt_explorer.tracer.geometry import hit_geometry
 from rt_explorer.tracer.hooks.counting import count_rays
-from rt_explorer.tracer.hooks.logging import log_crossing, shading_of, write_bounce
+from rt_explorer.tracer.hooks.logging import keep_lighting, log_crossing, shading_of, write_bounce
 from rt_explorer.tracer.lanes import (
     WIDTH,
     Floats,
@@ -34,14 +34,7 @@ from rt_explorer.tracer.rays import (
     SurfaceInteraction,
 )
 from rt_explorer.tracer.scattering import scatter
-from rt_explorer.tracer.support.log import (
-    BOUNCES,
-    LIGHTINGS,
-    Lighting,
-    is_logged,
-    take_tests,
-    write,
-)
+from rt_explorer.tracer.support.log import BOUNCES, Lighting, take_tests
 from rt_explorer.tracer.support.tables import World
 from rt_explorer.tracer.support.workspace import History, Workspace, history_of
 from rt_explorer.tracer.vector import dot
@@ -76,7 +69,7 @@ def count_emitter_ray(hit: Hit, world: World, work: Workspace, ray: Ray, distanc
 def log_path_hit(
     color: Vec3, world: World, work: Workspace, at: SurfaceInteraction, arrival: Scattering
 ) -> None:
-    if is_logged(work, at.ray):
+    if rarely(work.tally.logging):
         write_path_hit(color, world, work, at, arrival)
 
 
@@ -99,7 +92,7 @@ def log_emitter(
     light: IncomingLight,
     visible: Vec3,
 ) -> None:
-    if is_logged(work, at.ray) and any_of(light.shines):
+    if rarely(work.tally.logging) and any_of(light.shines):
         lighting = Lighting(
             bounce=work.tally.rows[BOUNCES],
             light=light,
@@ -112,4 +105,4 @@ def log_emitter(
             diffuse=term,
             specular=zeros(Vec3),
         )
-        write(work, work.log.lightings, LIGHTINGS, lighting)
+        keep_lighting(world, work, lighting)

@@ -12,11 +12,9 @@ from rt_explorer.tracer.lanes import (
     Ints,
     Mask,
     Vec3,
-    any_of,
     field_count,
     kernel,
     load_tuple,
-    rarely,
     store,
     where,
     zeros,
@@ -111,12 +109,6 @@ class Step(NamedTuple):
     shape: int
     t: Floats
     t_leave: Floats
-
-
-@kernel
-def is_logged(work: Workspace, ray: Ray) -> bool:
-    tally = work.tally
-    return rarely(tally.logging and any_of(ray.depth <= tally.deepest_logged))
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rt_explorer.tracer.lanes import WIDTH, Ints, kernel, load_tuple, zeros
 from rt_explorer.tracer.rays import SCATTERED, Ray, Sample, Scattering
-from rt_explorer.tracer.support.tables import FLAG, INT, Record, Table, record
+from rt_explorer.tracer.support.tables import FLAG, FLOAT, INT, Record, Table, record
 
 # Why a job stopped early.
 RUNNING, CANCELLED, TOO_MANY_RAYS, TOO_MANY_MEDIA, SHADER_FAILED = range(5)
@@ -33,10 +33,16 @@ TALLY = record(
     eye_hits="i8",
     # The log, which is off unless a ray tree or a view is wanted.
     logging=FLAG,
+    logs_lights=FLAG,
+    counts_tests=FLAG,
     detailed=FLAG,  # Whether to log each step of each search, too.
-    deepest_logged=INT,
     lanes_logged=INT,  # All of them, or only the first.
     rows=("i8", 4),  # By table; rows that did not fit are counted too.
+    # See `hooks.views`.
+    shows=INT,
+    viewed_light=INT,
+    first_lit_level=INT,
+    view_sums=(FLOAT, (8, WIDTH)),
 )
 
 
