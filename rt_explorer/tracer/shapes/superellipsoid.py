@@ -25,7 +25,7 @@ from rt_explorer.tracer.rays import FAR, Segment
 from rt_explorer.tracer.shapes.box import cube_span
 from rt_explorer.tracer.support.functions import exp2, log2, power
 from rt_explorer.tracer.support.tables import Record
-from rt_explorer.tracer.vector import dot, sign, signs_of, smallest
+from rt_explorer.tracer.vector import dot, gray, sign, signs_of, smallest
 
 PIECES_IN_AN_OCTANT = 3
 # A piece is about 1 long, and a float32 has 24 bits.
@@ -34,6 +34,8 @@ BISECTIONS = 22
 MARGIN = 1.01
 # In a coordinate plane the slope of a pinched shape is infinite.
 OFF_THE_PLANE = 1e-12
+# Far more than the error of the gauge.
+BEYOND_ROUNDING = 2.0**-12
 
 
 @kernel
@@ -62,10 +64,15 @@ def superellipsoid_normal(shape: Record, point: Vec3) -> Vec3:
 
 
 @subroutine
-def probe(shape: Record, point: Vec3, heading: Vec3, side: Floats) -> tuple[Mask, Mask]:
-    """Whether a ray that began on `side` (1 is outside) has crossed, and whether it draws away."""
+def probe(shape: Record, point: Vec3, heading: Vec3) -> tuple[Floats, Floats]:
+    """The gauge less 1, which is positive outside. And a number with the sign of its slope."""
     scale, growth = gauge(shape, point)
-    return (scale - 1) * side <= 0, dot(growth, heading) * side > 0
+    return scale - 1, dot(growth, heading)
+
+
+@kernel
+def is_convex(shape: Record) -> bool:
+    return shape.east_west <= 2 and shape.north_south <= 2
 
 
 @subroutine
@@ -77,9 +84,8 @@ def hit_superellipsoid(settings: Record, shape: Record, ray: Segment, lanes: Mas
     # From here on t counts from `enter`, where the numbers are small.
     origin, length = origin + direction * enter, leave - enter
     planes = -origin / direction
-    side = sign(gauge(shape, origin)[0] - 1)
 
-    found, start = floats(FAR), floats(0)
+    found, start, side = floats(FAR), floats(0), floats(0)
     while any_of(searching):
         ahead = Vec3(
             where(planes.x > start, planes.x, FAR),
@@ -88,19 +94,25 @@ def hit_superellipsoid(settings: Record, shape: Record, ray: Segment, lanes: Mas
         )
         end = minimum(smallest(ahead), length)
         heading = direction * signs_of(origin + direction * ((start + end) / 2))
-        high = start
-        _, was_leaving = probe(shape, origin + direction * start, heading, side)
+        height, slope = probe(shape, origin + direction * start, heading)
+        side = where(side == 0, sign(height), side)  # 1 for a ray that began outside.
+        high, leaving = start, slope * side > 0
+        # No ray comes back once it draws away from all three planes, or from a convex shape.
+        searching = searching & ~((smallest(heading) > 0) & (side > 0) & (height > 0))
         for piece in range(1, PIECES_IN_AN_OCTANT + 1):
-            low, high = high, start + (end - start) * (piece / PIECES_IN_AN_OCTANT)
-            crossed, leaving = probe(shape, origin + direction * high, heading, side)
-            turns = leaving & ~was_leaving & ~crossed
-            if any_of(searching & (crossed | turns)):
+            if not any_of(searching):
+                break
+            low, high, before = high, start + (end - start) * (piece / PIECES_IN_AN_OCTANT), height
+            height, slope = probe(shape, origin + direction * high, heading)
+            crossed = searching & (height * side <= 0)
+            turns, leaving = searching & (slope * side > 0) & ~leaving & ~crossed, slope * side > 0
+            if any_of(crossed | turns):
                 t, crossed = bisect(
                     shape, origin, direction, heading, side, low, high, crossed, turns
                 )
-                found = where(searching & crossed, enter + t, found)
-                searching = searching & ~crossed
-            was_leaving = leaving
+                found, searching = where(crossed, enter + t, found), searching & ~crossed
+            if is_convex(shape):
+                searching = searching & ((side < 0) | (height < before + BEYOND_ROUNDING))
         start, searching = end, searching & (end < length)
     return where(found > near, found, FAR)
 
@@ -118,18 +130,24 @@ def bisect(
     turns: Mask,
 ) -> tuple[Floats, Mask]:
     """Closes in on the first crossing; or, until one is seen, on the ray's closest approach."""
+    # A convex shape holds the octahedron, so its gauge changes no faster than |x| + |y| + |z|.
+    steepest = dot(abs(direction), gray(floats(1 if is_convex(shape) else FAR)))
     for _ in range(BISECTIONS):
         middle = (low + high) / 2
-        crossed_here, leaving = probe(shape, origin + direction * middle, heading, side)
+        height, slope = probe(shape, origin + direction * middle, heading)
+        crossed_here = height * side <= 0
         crossed = crossed | (crossed_here & turns)
-        too_far = crossed_here | (leaving & turns & ~crossed)
+        turns = turns & (height <= steepest * (high - low) + BEYOND_ROUNDING)
+        if not any_of(crossed | turns):
+            break
+        too_far = crossed_here | ((slope * side > 0) & turns & ~crossed)
         low, high = where(too_far, low, middle), where(too_far, middle, high)
     return (low + high) / 2, crossed
 
 
 @kernel
 def superellipsoid_contains(shape: Record, point: Vec3) -> Mask:
-    return probe(shape, point, point, floats(1))[0]
+    return probe(shape, point, point)[0] <= 0
 
 
 def superellipsoid_volume(shape: Record) -> float:
