@@ -13,6 +13,7 @@ from docs.pictures import figures, gallery, mistakes, reports, screens
 GROUPS = {
     "figures": figures.draw,
     "gallery": gallery.draw,
+    "series": gallery.draw_series,
     "mistakes": mistakes.draw,
     "reports": reports.draw,
     **{each.__name__: partial(screens.play, each) for each in screens.SCENARIOS},

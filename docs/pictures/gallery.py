@@ -8,11 +8,13 @@ import rt_explorer as rt
 from docs.pictures.files import DOCS, IMAGES
 
 HEIGHT, SAMPLES, COLUMNS = 240, 32, 3
-PROJECTIONS = "perspective", "orthographic", "fisheye", "panorama"
+# The wide projections are seen from close to the glass sphere.
+CLOSE = {"camera.position": (0, 1.5, 2.6)}
+PROJECTIONS = {"perspective": {}, "orthographic": {}, "fisheye": CLOSE, "panorama": CLOSE}
 
 
-def thumbnail(scene, name):
-    frame = rt.render(scene, height=HEIGHT, samples=SAMPLES)
+def thumbnail(scene, name, height=HEIGHT):
+    frame = rt.render(scene, height=height, samples=SAMPLES)
     Image.fromarray(frame.rgb).save(DOCS / "gallery" / f"{name}.jpg", quality=85)
 
 
@@ -32,8 +34,12 @@ def draw():
     for name in names:
         thumbnail(name, name)
     write_table(names)
-    for name in PROJECTIONS:
-        thumbnail(rt.load("temple").set("camera.projection", name), f"projection-{name}")
+
+
+def draw_series():
+    for name, changes in PROJECTIONS.items():
+        scene = rt.load("default").update({"camera.projection": name, **changes})
+        thumbnail(scene, f"projection-{name}", height=150)
     glasses = rt.sweep(
         "default", {"materials.glass.ior": [1, 1.33, 1.5, 2.4]}, width=160, samples=16
     )

@@ -55,7 +55,7 @@ EXAMPLES = {
     "barycentric-bounds": Example("probe-1-camera"),
     "shapes-missing": Example("probe-2-diffuse"),
     "shadow-acne": Example(samples=1),
-    "shadow-offset-too-large": Example("probe-4-shadows", zoom=3),
+    "shadow-offset-too-large": Example("snowman", zoom=4),
     "no-shadows": Example("probe-4-shadows"),
     "shadow-past-light": Example("probe-4-shadows"),
     "hard-shadows": Example("soft-shadows"),

@@ -68,9 +68,9 @@ def grading(page, folder):
 
 def handout(page, folder):
     rt.handout([rt.load_bookmarks("spheres-to-glass")[8]], folder / "handout.html", progress=False)
-    page.set_viewport_size({"width": 1000, "height": 700})
-    page.goto((folder / "handout.html").as_uri(), wait_until="networkidle")
-    save_png(screenshot(page.locator("#step-1")), "handout")
+    page.set_viewport_size({"width": 1240, "height": 760})
+    page.goto((folder / "handout.html").as_uri() + "#step-1", wait_until="networkidle")
+    save_png(screenshot(page), "handout")
 
 
 def draw():
