@@ -1,5 +1,6 @@
 """The `rt-explorer` command. Each subcommand imports what is slow only when it runs."""
 
+import gc
 import re
 import sys
 import warnings
@@ -99,6 +100,13 @@ def _is_a_command(word: str) -> bool:
     return not is_scene and bool(get_close_matches(word, own_words, cutoff=0.8))
 
 
+def _shorten_imports() -> None:
+    # Importing makes many objects and little garbage, and Python would look for it every 700.
+    gc.set_threshold(50_000)
+    # jsonschema, which Jupyter imports, would spend 2 s on a grammar that no schema of theirs uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[:1] in (["help"], ["version"]):
@@ -113,6 +121,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The parser would take a negative number for an option, unless a space comes before it.
     words = [re.sub(r"^-\d+$", r" \g<0>", word) for word in words]
     redirect_as_utf8()
+    _shorten_imports()
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         warnings.filterwarnings("ignore", ".*decompression bomb")  # Our own limit is lower.

@@ -3,6 +3,7 @@
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
@@ -11,6 +12,7 @@ from rt_explorer.cli.serving import server_options, start
 from rt_explorer.scene import limits
 
 EXTENSIONS = Path(__file__).with_name("lab_extensions")
+PRELOAD = '__import__("rt_explorer.widgets.explorer");'
 LEFT_OUT = [
     # These would cover the explorer, or take room from it.
     "@jupyterlab/apputils-extension:announcements",
@@ -54,4 +56,15 @@ def serve(notebook: Path, port: int | None, open_browser: bool, run: bool = True
                 "rtExplorerNotebook": notebook.name,
             }
         )
+        if run:
+            server.io_loop.add_callback(_start_kernel, server, notebook)
         start(server, "The explorer")
+
+
+async def _start_kernel(server: Any, notebook: Path) -> None:
+    """The kernel imports the explorer while the browser loads JupyterLab, which then finds it."""
+    sessions, name = server.session_manager, notebook.name
+    kernel = await server.kernel_manager.start_kernel(
+        env=sessions.get_kernel_env(name, name), path="", extra_arguments=["-c", PRELOAD]
+    )
+    await sessions.create_session(name, name, "notebook", kernel_id=kernel)

@@ -1,7 +1,5 @@
 """`rt-explorer [SCENE]`: JupyterLab, open on a running explorer."""
 
-import subprocess
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +8,8 @@ import typer
 from rt_explorer.cli import options
 from rt_explorer.cli.lessons import lesson_copy, lessons
 from rt_explorer.cli.notebooks import explorer_notebook, own_copy, users_notebook
+from rt_explorer.rendering.processes import start_compiler
 from rt_explorer.scene.errors import SceneError
-
-COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
 
 
 def launch(
@@ -55,8 +52,7 @@ def launch(
     else:
         notebook = lesson_copy(lesson, fresh)
 
-    # -P keeps the user's own files from standing in for modules.
-    compiler = subprocess.Popen([sys.executable, "-P", "-c", COMPILE], stderr=subprocess.DEVNULL)
+    compiler = start_compiler()
     try:
         from rt_explorer.cli.lab_server import serve
 

@@ -5,9 +5,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.cli.opening import open_bookmarks
+from rt_explorer.cli.opening import open_bookmarks, open_scene
 from rt_explorer.cli.python_files import lines_that_run
 from rt_explorer.files import free_name, shipped, user_path
+from rt_explorer.lecture.bookmark_names import names_bookmarks
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.writing import can_write_in, write_text
 
@@ -51,11 +52,13 @@ def explorer_notebook(
     """The scene is opened here first, so that a fault in it is told at the command line."""
     from rt_explorer.formats.loading import load
     from rt_explorer.formats.settings import parse_setting
-    from rt_explorer.lecture.bookmark_file import is_bookmarks
 
-    open_bookmarks(source, settings, conventions, shaders)
-    if is_bookmarks(source) and (settings or conventions):
+    if not names_bookmarks(source):
+        open_scene(source, settings, conventions, shaders=shaders)
+    elif settings or conventions:
         raise SceneError("bookmarks open for editing as they were saved; leave out the changes")
+    else:
+        open_bookmarks(source, None, None, shaders)
     lines = lines_that_run(shaders)
     opened = load(source) if settings else None
     changes = ["{!r}: {!r}".format(*parse_setting(opened, each)) for each in settings if opened]

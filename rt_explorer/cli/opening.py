@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rt_explorer.cli.python_files import run_python
 from rt_explorer.cli.terminal import complain
+from rt_explorer.lecture.bookmark_names import names_bookmarks
 from rt_explorer.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -41,17 +42,10 @@ def open_scene(
 
 
 def _loaded(source: str) -> "Scene":
-    from rt_explorer.formats.loading import SCENE_SUFFIXES, load
+    from rt_explorer.formats.loading import load
 
-    try:
+    if not names_bookmarks(source):
         return load(source)
-    except SceneError:
-        if Path(source).suffix.lower() in SCENE_SUFFIXES:
-            raise  # Asking about bookmarks would load Numba first.
-        from rt_explorer.lecture.bookmark_file import is_bookmarks
-
-        if not is_bookmarks(source):
-            raise
     advice = 'names bookmarks, and this command takes one scene; "present" and "handout" take them'
     raise SceneError(advice, source)
 
@@ -64,13 +58,13 @@ def open_bookmarks(
     size: str | None = None,
 ) -> "Bookmarks":
     """With the options' changes made to every bookmark. A scene counts as one bookmark."""
-    from rt_explorer.lecture.bookmark_file import is_bookmarks, load_bookmarks
+    from rt_explorer.lecture.bookmark_file import load_bookmarks
     from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
 
     if shaders is not None:
         run_python(shaders)
     changed = partial(open_scene, settings=settings, conventions=conventions, size=size)
-    if is_bookmarks(source):
+    if names_bookmarks(source):
         opened = load_bookmarks(source)
         return Bookmarks((step.carried_to(changed(step.scene)) for step in opened), opened.title)
     scene = changed(source)

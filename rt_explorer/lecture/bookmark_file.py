@@ -9,13 +9,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from rt_explorer.files import FilePath, shipped, user_path
+from rt_explorer.files import FilePath, user_path
 from rt_explorer.formats.conventions_file import without_version
 from rt_explorer.formats.embedding import insert_assets
 from rt_explorer.formats.outside_files import marking_outside
 from rt_explorer.formats.reading import parse_toml, read_text, reading
 from rt_explorer.formats.toml.reader import scene_from_data
-from rt_explorer.lecture.bookmark_writer import SUFFIX as SUFFIX
+from rt_explorer.lecture.bookmark_names import SUFFIX, names_bookmarks, shipped_bookmarks
 from rt_explorer.lecture.bookmark_writer import VERSION, file_text
 from rt_explorer.lecture.bookmarks import Bookmark, Bookmarks
 from rt_explorer.scene.errors import SceneError, inside, unknown
@@ -26,15 +26,10 @@ SECTIONS = "title", "bookmarks", "scenes", "assets"
 BookmarksLike = Bookmarks | list[Bookmark] | FilePath
 
 
-def shipped_bookmarks() -> dict[str, Path]:
-    """The file of each demonstration that opens by its bare name."""
-    return {file.stem: file for file in sorted(shipped("scenes").glob(f"*{SUFFIX}"))}
-
-
 def is_bookmarks(given: object) -> bool:
     """Whether this is a demonstration, its file or its bare name, and so not a scene."""
     if isinstance(given, str | PathLike):
-        return Path(given).suffix.lower() == SUFFIX or str(given).lower() in shipped_bookmarks()
+        return names_bookmarks(given)
     return isinstance(given, Bookmarks)
 
 

@@ -12,6 +12,7 @@ from rt_explorer.formats.scene_data import to_data
 from rt_explorer.formats.toml.comments import comments_in, with_comments
 from rt_explorer.formats.toml.layout import table_lines, value_text
 from rt_explorer.lecture.bookmark import Bookmark
+from rt_explorer.lecture.bookmark_names import SUFFIX
 from rt_explorer.lecture.differences import changes_between
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
@@ -19,7 +20,6 @@ from rt_explorer.scene.mistake_parameters import MistakeParameters
 from rt_explorer.scene.scene import Scene
 from rt_explorer.writing import write_text
 
-SUFFIX = ".bookmarks"
 VERSION = 2
 
 

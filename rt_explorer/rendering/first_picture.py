@@ -5,17 +5,15 @@ give the same bytes. The width is fixed at import, so that happens in a process 
 another one compiles the tracer into the cache.
 """
 
-import os
 import pickle
 import subprocess
-import sys
 import threading
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from rt_explorer.rendering.frame import Frame
+from rt_explorer.rendering.processes import start_compiler, start_python
 from rt_explorer.rendering.threads import POLL_SECONDS, Cancelled
 from rt_explorer.scene.scene import Scene
 from rt_explorer.simd.target import COMPILED, NUMPY_WIDTH
@@ -23,7 +21,6 @@ from rt_explorer.simd.target import COMPILED, NUMPY_WIDTH
 # NumPy tests every shape for every ray. Past this many shapes times rays, compiling is quicker.
 MOST_TESTS = 50_000_000
 
-_COMPILE = "from rt_explorer.rendering.render import warm_up; warm_up()"
 _DRAW = """
 import pickle, sys, pathlib, rt_explorer
 file = pathlib.Path(sys.argv[1])
@@ -31,17 +28,10 @@ file.write_bytes(pickle.dumps(rt_explorer.render(pickle.loads(file.read_bytes())
 """
 
 
-def _python(*arguments: Any, **environment: str) -> subprocess.Popen[bytes]:
-    # -P keeps the user's own files from standing in for modules.
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]), **environment}
-    quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    return subprocess.Popen([sys.executable, "-P", "-c", *arguments], env=environment, **quiet)
-
-
 @cache
 def background_compiler() -> subprocess.Popen[bytes]:
     """It may outlive a short script, whose next run then finds the cache full."""
-    return _python(_COMPILE)
+    return start_compiler()
 
 
 def suits_numpy(scene: Scene) -> bool:
@@ -61,7 +51,7 @@ def drawn_by_numpy(scene: Scene, cancel: threading.Event | None = None) -> Frame
         file = Path(folder, "scene.pickle")
         file.write_bytes(pickle.dumps(scene.replace(accelerator="none")))
         lanes = str(NUMPY_WIDTH)
-        with _python(_DRAW, file, NUMBA_DISABLE_JIT="1", RT_EXPLORER_LANES=lanes) as drawing:
+        with start_python(_DRAW, file, NUMBA_DISABLE_JIT="1", RT_EXPLORER_LANES=lanes) as drawing:
             try:
                 while drawing.poll() is None and compiler.poll() != 0:
                     if (cancel or threading.Event()).wait(POLL_SECONDS):

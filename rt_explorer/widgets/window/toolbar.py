@@ -7,7 +7,7 @@ import ipywidgets as ipw
 
 from rt_explorer.formats.loading import shipped_scenes
 from rt_explorer.inspection.views import view_titles
-from rt_explorer.lecture.bookmark_file import shipped_bookmarks
+from rt_explorer.lecture.bookmark_names import shipped_bookmarks
 from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.scene.scene import Scene
 from rt_explorer.widgets.model.messages import FileRequest, Purpose

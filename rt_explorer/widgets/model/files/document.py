@@ -13,7 +13,8 @@ from typing import NamedTuple, cast
 from rt_explorer.file_versions import version_of
 from rt_explorer.files import user_path
 from rt_explorer.formats.loading import SceneLike, as_scene
-from rt_explorer.lecture.bookmark_file import SUFFIX, BookmarksLike, as_bookmarks, is_bookmarks
+from rt_explorer.lecture.bookmark_file import BookmarksLike, as_bookmarks, is_bookmarks
+from rt_explorer.lecture.bookmark_names import SUFFIX
 from rt_explorer.lecture.bookmarks import Bookmarks
 from rt_explorer.scene.errors import SceneError, collecting_warnings
 from rt_explorer.scene.scene import Scene

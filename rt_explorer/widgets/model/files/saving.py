@@ -7,7 +7,7 @@ from pathlib import Path
 from rt_explorer.files import output_path
 from rt_explorer.formats.outside_files import outside_files
 from rt_explorer.formats.saving import FORMATS, adapt, obstacles, save
-from rt_explorer.lecture.bookmark_file import SUFFIX
+from rt_explorer.lecture.bookmark_names import SUFFIX
 from rt_explorer.scene.errors import SceneError, collecting_warnings
 from rt_explorer.widgets.model.deck import Deck
 from rt_explorer.widgets.model.files.document import BOOKMARKS, Document, Source, file_version

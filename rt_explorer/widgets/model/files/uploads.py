@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from rt_explorer.formats.loading import SCENE_SUFFIXES, is_scene_file
 from rt_explorer.formats.meshes.loading import MESH_READERS
-from rt_explorer.lecture.bookmark_file import SUFFIX
+from rt_explorer.lecture.bookmark_names import SUFFIX
 from rt_explorer.scene.errors import SceneError
 
 OPENED_SUFFIXES = *SCENE_SUFFIXES, SUFFIX

@@ -1,0 +1,22 @@
+"""Python processes that work in the background. Starting one does not import Numba."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+_COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
+
+
+def start_python(code: str, *arguments: Any, **environment: str) -> subprocess.Popen[bytes]:
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]), **environment}
+    quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    # -P keeps the user's own files from standing in for modules.
+    command = [sys.executable, "-P", "-c", code, *arguments]
+    return subprocess.Popen(command, env=environment, **quiet)
+
+
+def start_compiler() -> subprocess.Popen[bytes]:
+    """It compiles the tracer into the cache, unless it is there already."""
+    return start_python(_COMPILE)
