@@ -23,9 +23,12 @@ def draw():
     os.environ["SOURCE_DATE_EPOCH"] = "0"
     with matplotlib.rc_context({"svg.hashsalt": "manual"}):
         tree = rt.inspect("default", *PIXEL)
-        for name in "tree", "t", "geometry", "incidence", "spaces", "search":
+        for name in "tree", "t", "geometry", "incidence":
             tree.save(IMAGES / f"figure-{name}.svg", name)
         tree.plot("materials.glass.ior").save(IMAGES / "figure-plot.svg")
+        # That pixel has no object space of its own, and next to no search.
+        rt.inspect("probe-7-transforms", 120, 95).save(IMAGES / "figure-spaces.svg", "spaces")
+        rt.inspect("acceleration", 320, 200).save(IMAGES / "figure-search.svg", "search")
 
         for name, (scene, rays) in SECTIONS.items():
             rt.section(scene, **rays).save(IMAGES / f"section-{name}.svg")

@@ -9,7 +9,7 @@ from docs.pictures.files import DOCS, IMAGES
 
 HEIGHT, SAMPLES, COLUMNS = 240, 32, 3
 # The wide projections are seen from close to the glass sphere.
-CLOSE = {"camera.position": (0, 1.5, 2.6)}
+CLOSE = {"camera.position": (0, 1.6, 2.9), "camera.focal_length": 0.5}
 PROJECTIONS = {"perspective": {}, "orthographic": {}, "fisheye": CLOSE, "panorama": CLOSE}
 
 
