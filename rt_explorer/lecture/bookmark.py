@@ -50,9 +50,9 @@ class Bookmark(Look):
     """
 
     name: Annotated[str, AfterValidator(_named)]
-    """Its heading."""
+    """The heading of the step."""
     scene: Annotated[Scene, PlainValidator(as_scene)]
-    """A scene, a scene file or a shipped scene's name."""
+    """A scene, a scene file or the name of a built-in scene."""
     caption: str = ""
     """A few sentences of Markdown, with TeX math between dollar signs."""
     pin: Pixel | None = None
@@ -64,7 +64,7 @@ class Bookmark(Look):
     figure: Figure = "tree"
     """The figure of the pinned pixel that a presentation and the handout show."""
     viewpoint: tuple[Number, Annotated[float, Field(ge=-90, le=90)]] | None = None
-    """The 3D figure's azimuth and elevation. Left out, those that show the rays best."""
+    """The 3D figure's azimuth and elevation. By default, they are chosen to show the rays well."""
     zoom: Annotated[float, Field(ge=0.1, le=100)] = 1.0
     """How far the figure is zoomed in."""
     section: SectionSetup = SectionSetup()
@@ -72,7 +72,7 @@ class Bookmark(Look):
     controls: Annotated[tuple[str, ...], OneOrMany] = ()
     """Dotted paths of the controls that a presentation shows."""
     sweep: Annotated[Mapping[str, tuple[Any, ...]], PlainValidator(_one_path)] = Table()
-    """One path and its values, for the handout's slider. Left out, the first control is swept."""
+    """One path and its values, for the handout's slider. By default, it is the first control."""
 
     @model_validator(mode="after")
     def _fits_its_scene(self) -> Self:

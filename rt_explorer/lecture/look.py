@@ -28,11 +28,11 @@ MistakeId = Annotated[str, AfterValidator(lambda name: mistake(name).id)]
 
 class Look(Value):
     view: str = PLAIN_VIEW
-    """The picture itself, or the name of a whole-picture view."""
+    """The name of a view to show, such as "normal". By default, the picture itself is shown."""
     mistakes: Annotated[tuple[MistakeId, ...], OneOrMany] = ()
-    """The ids of the mistakes that are made."""
+    """The ids of the mistakes to draw the picture with."""
     upto: Annotated[str, AfterValidator(stage_named)] | None = None
-    """The last stage that is drawn. Left out, all are."""
+    """The last of the `STAGES` to draw. By default, all are drawn."""
 
     def traced(self, scene: Scene) -> Scene:
         """The scene cut short at `upto`, and with the mistakes made."""

@@ -40,7 +40,7 @@ Names = Iterable[str] | None
 
 
 class Explorer(ipw.VBox):  # type: ignore[misc]
-    """What `explore` returns. It shows itself in a notebook."""
+    """The live widget that `explore` returns. Put it on the last line of a cell to show it."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 
     @property
     def scene(self) -> Scene:
-        """The scene as the controls have it now. Assign a scene to change it, or a path to open."""
+        """The scene with the controls' current values. You can assign another scene, or a file."""
         return self.session.state.scene
 
     @scene.setter
@@ -95,7 +95,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 
     @property
     def bookmarks(self) -> Bookmarks:
-        """Those of the Bookmarks tab. Assign others to change them, or a file to open."""
+        """The bookmarks in the Bookmarks tab. You can assign other bookmarks, or a file."""
         return self.session.state.bookmarks
 
     @bookmarks.setter
@@ -107,7 +107,7 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 
     @property
     def frame(self) -> Frame:
-        """The finished picture of the scene as it is now. It waits for the picture if need be."""
+        """The finished `Frame` of the current scene. Reading it waits until the picture is done."""
         state = self.session.state
         try:
             self._viewport.loop.wait()
@@ -121,11 +121,11 @@ class Explorer(ipw.VBox):  # type: ignore[misc]
 
     @property
     def tree(self) -> RayTree | None:
-        """The rays of the pinned pixel; None if no pixel is pinned."""
+        """The `RayTree` of the pinned pixel, or None if no pixel is pinned."""
         return self.session.tree(self.session.state)
 
     def pin(self, x: int, y: int) -> None:
-        """Do what a click on that pixel does."""
+        """Pin a pixel, as a click on it does."""
         self.session.pick(x, y)
 
     def open_panel(self, name: str) -> Panel:
