@@ -10,7 +10,6 @@ import re
 import shlex
 import subprocess
 import sys
-import warnings
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
@@ -93,10 +92,6 @@ def check_page(page, folder):
                 run_python(block, namespace)
             elif block.kind == "python":
                 shown = waiting[0].text if waiting and waiting[0].kind == "text" else ""
-                printed = run_python(block, namespace)
-                if printed and not shown and page.name != "page.md":
-                    warnings.warn(f"{place} does not show:\n{printed[:600]}", stacklevel=1)
-                else:
-                    compare(shown, printed, place)
+                compare(shown, run_python(block, namespace), place)
             elif block.kind == "console":
                 check_session(block, place)
