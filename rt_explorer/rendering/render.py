@@ -12,7 +12,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from rt_explorer.formats.loading import SceneLike, as_scene
-from rt_explorer.rendering.accelerators.bvh import refit_bvh
+from rt_explorer.rendering.accelerators.instances import LEAST_TRIANGLES
 from rt_explorer.rendering.alpha import mattes
 from rt_explorer.rendering.first_picture import drawn_by_numpy, suits_numpy
 from rt_explorer.rendering.frame import Frame
@@ -30,7 +30,7 @@ from rt_explorer.rendering.threads import (
 )
 from rt_explorer.rendering.world import Packed, pack, pack_rules
 from rt_explorer.scene.scene import Integrator, Scene
-from rt_explorer.scene.shapes import Triangle
+from rt_explorer.scene.shapes import Mesh
 from rt_explorer.simd.caching import cache_folder, is_cached
 from rt_explorer.simd.target import COMPILED
 from rt_explorer.tracer import rays
@@ -224,9 +224,9 @@ def warm_up(integrator: Integrator = "whitted") -> None:
         if not tracer_is_cached(integrator):
             with suppress(OSError):  # With nowhere to keep a cache, there is nothing to wait for.
                 stack.enter_context(FileLock(cache_folder() / "compiling.lock"))
-        triangle = Triangle(a=(0, 0, -1), b=(1, 0, -1), c=(0, 1, -1))
-        packed = pack(Scene().replace(objects=[triangle], integrator=integrator))
-        refit_bvh(packed.tree, packed.geometry.boxes)
+        # Two copies of a mesh need all of the code that packs a scene.
+        mesh = Mesh(vertices=np.eye(3), faces=np.tile(np.arange(3), (LEAST_TRIANGLES, 1)))
+        packed = pack(Scene().replace(objects=[mesh, mesh], integrator=integrator))
         canvas = Canvas.of_size(1, 1)
         run_here(packed, canvas, new_workspace(packed, canvas, new_job(canvas, range(1))))
     _loaded.add(integrator)

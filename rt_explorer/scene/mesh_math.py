@@ -1,6 +1,9 @@
 """Arithmetic on a mesh's arrays, for those who read, trace and sketch them."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+from weakref import finalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +13,24 @@ from rt_explorer.scene.shapes import Mesh
 
 # The odd multiplier nearest 2⁶⁴ / golden ratio spreads similar rows far apart.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+Result = TypeVar("Result")
+
+
+def once_per_mesh(function: Callable[[Array, Any], Result]) -> Callable[[Array, Any], Result]:
+    """Remembers the result for a mesh's vertices and faces while those arrays exist. Copies of a
+    mesh share them, and so does a mesh that is dragged."""
+    results: dict[tuple[int, int], Result] = {}
+
+    @wraps(function)
+    def remembering(vertices: Array, faces: Any) -> Result:
+        if (key := (id(vertices), id(faces))) not in results:
+            results[key] = function(vertices, faces)
+            for array in vertices, faces:
+                finalize(array, results.pop, key, None)
+        return results[key]
+
+    return remembering
 
 
 def face_normals(vertices: Array, faces: NDArray[Any]) -> Array:
@@ -81,9 +102,12 @@ def vertex_normals(vertices: Array, faces: NDArray[Any]) -> Array:
     return sums_by_corner(face_normals(vertices, faces), places[faces], len(vertices))[places]
 
 
+_remembered_normals = once_per_mesh(vertex_normals)
+
+
 def shading_normals(mesh: Mesh) -> Array | None:
     if mesh.smooth is False:
         return None
     if mesh.normals is not None or not mesh.smooth:
         return mesh.normals
-    return vertex_normals(mesh.vertices, mesh.faces)
+    return _remembered_normals(mesh.vertices, mesh.faces)

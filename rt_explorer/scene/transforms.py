@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from pydantic import BeforeValidator, PlainValidator, field_validator
@@ -42,6 +42,16 @@ def transformed(points: Array, matrix: Array) -> Array:
 
 
 class Step(Value):
+    __slots__ = ("_matrix",)
+
+    def remembered_matrix(self) -> Array:
+        """When one object moves, the steps of all the others are composed again."""
+        try:
+            return cast(Array, object.__getattribute__(self, "_matrix"))
+        except AttributeError:
+            object.__setattr__(self, "_matrix", matrix := self.matrix())
+            return matrix
+
     def matrix(self) -> Array:
         raise NotImplementedError
 
@@ -175,9 +185,9 @@ Transform = Annotated[
 
 def compose(steps: Iterable[Step], start: Array = IDENTITY) -> Array:
     """Each step multiplies on the right, so the last one listed acts first."""
-    for step in steps:
-        with np.errstate(all="ignore"):  # What overflows is refused when it is packed.
-            start = start @ step.matrix()
+    with np.errstate(all="ignore"):  # What overflows is refused when it is packed.
+        for step in steps:
+            start = start @ step.remembered_matrix()
     return start
 
 

@@ -9,7 +9,6 @@ from rt_explorer.inspection.accelerator_comparison import ACCELERATORS
 from rt_explorer.rendering.accelerators import partitions
 from rt_explorer.rendering.cells import cell_levels, cell_lines, cells_at
 from rt_explorer.rendering.geometry_cache import cached_geometry
-from rt_explorer.rendering.render import Exposure
 from rt_explorer.rendering.threads import Cancelled
 from tests.oracle.random_scenes import random_conventions, random_scene
 
@@ -92,16 +91,6 @@ def test_slanting_rods_are_boxed_in_pieces_that_leave_no_gap():
     scene = thicket(0)
     assert len(cached_geometry(scene).tree("bvh").references) > 2 * len(scene.objects)
     assert_all_agree(scene, ("none", "bvh"))
-
-
-def test_a_tree_of_cut_rods_is_refitted_to_rods_in_other_places(monkeypatch):
-    monkeypatch.setattr("rt_explorer.rendering.geometry_cache.WORTH_REFITTING", 0)
-    rt.render(thicket(1))
-    moved = thicket(2)
-    draft = Exposure(moved, draft=True)
-    draft.add_samples(1)
-    assert draft.packed.tree is cached_geometry(moved).refitted
-    assert np.array_equal(draft.frame().linear, rt.render(moved).linear)
 
 
 @pytest.mark.parametrize("accelerator", ["octree", "bsp"])

@@ -66,20 +66,6 @@ def test_a_coarse_pass_shows_the_middle_pixel_of_each_block(scene):
     assert np.array_equal(progressive.coarse(scene, 3)[:, :-1], rt.render(scene).rgb[1::3, 1::3])
 
 
-def test_a_dragged_mesh_is_drawn_the_same_from_a_refitted_tree(scene):
-    random = np.random.default_rng(2)
-    corners = random.uniform(-1, 1, (11_000, 1, 3)) + random.uniform(0, 0.05, (11_000, 3, 3))
-    cloud = rt.Mesh(vertices=corners.reshape(-1, 3), faces=np.arange(33_000).reshape(-1, 3))
-    before = scene.replace(objects=[rt.Plane(), cloud, *scene.objects])
-    rt.render(before)
-    for step in "T 1 0.5 1", "R 70 1 1 0":
-        moved = before.set("objects.1.transform", [step])
-        draft = progressive.coarse(moved, 1)
-        assert cached_geometry(moved).refitted and not cached_geometry(moved).trees
-    assert np.array_equal(draft, rt.render(moved).rgb)
-    assert not np.array_equal(draft, rt.render(before).rgb)
-
-
 def test_chosen_pixels_are_those_of_the_picture(scene):
     x, y = np.random.default_rng(0).integers(0, 45, (2, 37))
     assert np.array_equal(trace_pixels(scene, x, y)[0], rt.render(scene).linear[y, x])

@@ -12,7 +12,7 @@ from rt_explorer.scene.scene import Accelerator
 def build_tree(geometry: Geometry, accelerator: Accelerator) -> Tree:
     match accelerator:
         case "bvh":
-            return build_bvh(with_rods_cut(geometry))
+            return build_bvh(with_rods_cut(geometry, geometry.boxes))
         case "bsp":
             return build_bsp_tree(geometry.boxes)
         case "octree":

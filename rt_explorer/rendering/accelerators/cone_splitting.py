@@ -11,9 +11,9 @@ PIECES = 4
 WORTH_CUTTING = 0.25
 
 
-def with_rods_cut(geometry: Geometry) -> Table:
-    """The shapes' boxes, where one shape may have several."""
-    boxes, ends = np.asarray(geometry.boxes), geometry.cone_ends
+def with_rods_cut(geometry: Geometry, boxes: Table) -> Table:
+    """The same boxes, but one shape may have several. Every cone's must be among them."""
+    boxes, ends = np.asarray(boxes), geometry.cone_ends
     if not len(ends):
         return boxes
     along = np.linspace(0, 1, PIECES + 1)[:, None, None, None]

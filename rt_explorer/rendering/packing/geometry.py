@@ -8,7 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.rendering.packing.csg import pack_csg
-from rt_explorer.rendering.packing.triangles import WorldMesh, fill_triangles, world_mesh
+from rt_explorer.rendering.packing.storage import Storage, storage_for
+from rt_explorer.rendering.packing.triangles import (
+    PlacedMesh,
+    corner_values,
+    fill_triangles,
+    placed_mesh,
+)
 from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
@@ -44,8 +50,8 @@ class Geometry:
     csg: Table
     corners: Table
     """Up to the last triangle that has normals or uvs."""
-    boxes: Table
-    """Around every shape but the planes."""
+    all_boxes: Table
+    """One for each shape. A plane's means nothing."""
     first_shapes: NDArray[np.int64]
     """Each object's first shape, and last of all the number of shapes."""
     planes: NDArray[np.int64]
@@ -54,15 +60,18 @@ class Geometry:
     """(objects, 2, 3): low and high corners. A plane's mean nothing."""
     cone_ends: Array
     """(cones, base or top, 2, 3): the boxes around the discs that each cone lies between."""
+    meshes: Mapping[int, PlacedMesh]
+    """By their objects' numbers."""
+    storage: Storage
+
+    @cached_property
+    def boxes(self) -> Table:
+        """Around every shape but the planes."""
+        return np.delete(self.all_boxes, self.planes) if len(self.planes) else self.all_boxes
 
     @cached_property
     def has_smooth_meshes(self) -> bool:
         return bool(self.objects["smooth"].any())
-
-    def has_the_shapes_of(self, other: "Geometry") -> bool:
-        """Whether the same shape numbers stand for the same things, wherever those are."""
-        same_counts = np.array_equal(self.first_shapes, other.first_shapes)
-        return same_counts and np.array_equal(self.planes, other.planes)
 
 
 def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geometry:
@@ -75,15 +84,22 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     linear, centers = matrices[:, :3, :3], matrices[:, :3, 3]
     # Scaled to about 1: normals are normalized afterwards, and float32 has little range.
     normal_matrices = inverses.mT / np.abs(inverses).max(axis=(1, 2), keepdims=True)
+    numbers = [materials[each.material] for each in placed]
+
+    first_shapes = np.cumsum([0, *(each.shape.shape_count for each in placed)])
+    storage = storage_for(first_shapes.tobytes())
+    old_layout, old_meshes = storage.take_note("shapes")
     meshes = {
-        number: world_mesh(placed[number].shape, matrices[number], normal_matrices[number])
-        for number in np.flatnonzero(kinds == tables.TRIANGLE).tolist()
+        k: placed_mesh(
+            placed[k].shape, matrices[k], normal_matrices[k], numbers[k], old_meshes.get(k)
+        )
+        for k in np.flatnonzero(kinds == tables.TRIANGLE).tolist()
     }
 
     objects = table(tables.OBJECT, len(placed))
     objects["to_object"] = inverses
     objects["normal_matrix"] = normal_matrices
-    objects["material"] = [materials[each.material] for each in placed]
+    objects["material"] = numbers
     objects["own_size"] = np.linalg.norm(own[:, :3, :3], axis=1)
     _describe_objects(objects, placed, kinds, meshes)
     _describe_steps(objects["steps"], placed, steps)
@@ -98,22 +114,21 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     objects["center"] = centers - origin + np.einsum("nij,nj->ni", linear, anchors)
     bounds = bounds - origin
 
-    counts = np.ones(len(placed), np.int64)
-    counts[list(meshes)] = [len(mesh.faces) for mesh in meshes.values()]
-    first_shapes = np.concatenate([[0], counts.cumsum()])
     objects["side"] = 1
     csg = pack_csg(placed, objects, first_shapes)
     is_plain = ~(objects["inside_only"] | objects["anchored"]) & (objects["end_csg_row"] == 0)
     kinds[_stay_round(placed, linear) & is_plain] = tables.SPHERE
-    firsts, shapes = first_shapes[:-1], table(tables.SHAPE, first_shapes[-1])
+    firsts, shapes = first_shapes[:-1], storage.lend("shapes", tables.SHAPE, first_shapes[-1])
     shapes["kind"][firsts], shapes["material"][firsts] = kinds, objects["material"]
     shapes["object"][firsts] = np.arange(len(placed))
     has_corners = objects["smooth"] | objects["has_uv"]
-    corners = table(tables.CORNERS, first_shapes[1:][has_corners].max(initial=0))
+    corners = storage.lend("corners", tables.CORNERS, first_shapes[1:][has_corners].max(initial=0))
 
-    boxes, pad = table(ITEM, len(shapes)), np.abs(bounds).max(axis=(1, 2))[:, None] * PADDING
+    boxes, is_whole = storage.lend("boxes", ITEM, len(shapes)), kinds != tables.TRIANGLE
+    pad = np.abs(bounds).max(axis=(1, 2))[:, None] * PADDING
     boxes["shape_number"][firsts] = firsts
-    boxes["low"][firsts], boxes["high"][firsts] = bounds[:, 0] - pad, bounds[:, 1] + pad
+    boxes["low"][firsts[is_whole]] = (bounds[:, 0] - pad)[is_whole]
+    boxes["high"][firsts[is_whole]] = (bounds[:, 1] + pad)[is_whole]
     ends = ends - origin + np.stack([-pad, pad], axis=1)[is_cone, None]
 
     is_sphere, is_plane = kinds == tables.SPHERE, kinds == tables.PLANE
@@ -123,13 +138,26 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     normals *= objects["side"][is_plane, None]
     shapes["normal"][firsts[is_plane]] = normals
     shapes["height"][firsts[is_plane]] = (normals * (centers[is_plane] - origin)).sum(axis=1)
-    fill_triangles(meshes, first_shapes, origin, shapes, corners, boxes)
 
-    planes = firsts[is_plane]
-    if len(planes):
-        boxes = np.delete(boxes, planes)
+    layout = origin.tolist(), len(corners)
+    for number, mesh in meshes.items():
+        if layout != old_layout or mesh is not old_meshes.get(number):
+            fill_triangles(mesh, int(first_shapes[number]), origin, shapes, corners, boxes)
+    storage.leave_note("shapes", layout, meshes)
     return Geometry(
-        placed, origin, objects, shapes, csg, corners, boxes, first_shapes, planes, bounds, ends
+        placed,
+        origin,
+        objects,
+        shapes,
+        csg,
+        corners,
+        boxes,
+        first_shapes,
+        firsts[is_plane],
+        bounds,
+        ends,
+        meshes,
+        storage,
     )
 
 
@@ -168,7 +196,7 @@ def _anchors(kinds: NDArray[np.int32], inverses: Array, centers: Array, bounds: 
 def _describe_steps(steps: Table, placed: Sequence[Placed], matrices: Array) -> None:
     steps["linear"], steps["translation"] = matrices[:, :3, :3], matrices[:, :3, 3]
     steps["inverse"] = np.linalg.inv(matrices[:, :3, :3])
-    steps["own_radius"] = [getattr(each.shape, "radius", 1) for each in placed]
+    steps["own_radius"] = [vars(each.shape).get("radius", 1) for each in placed]
 
 
 def _stay_round(placed: Sequence[Placed], linear: Array) -> NDArray[np.bool_]:
@@ -184,14 +212,15 @@ def _describe_objects(
     objects: Table,
     placed: Sequence[Placed],
     kinds: NDArray[np.int32],
-    meshes: Mapping[int, WorldMesh],
+    meshes: Mapping[int, PlacedMesh],
 ) -> None:
     objects["flat_axes"][np.isin(kinds, (tables.TRIANGLE, tables.PLANE, KINDS["box"]))] = 1
     objects["flat_axes"][kinds == KINDS["cone"], 1] = 1
     objects["rounding"] = kinds >= tables.FIRST_UNIT_SHAPE
     objects["rounding"][kinds == KINDS["superellipsoid"]] = SUPERELLIPSOID_ROUNDING
-    objects["smooth"][list(meshes)] = [mesh.normals is not None for mesh in meshes.values()]
-    objects["has_uv"][list(meshes)] = [mesh.uvs is not None for mesh in meshes.values()]
+    values = [corner_values(mesh.shape) for mesh in meshes.values()]
+    objects["smooth"][list(meshes)] = [normals is not None for normals, _ in values]
+    objects["has_uv"][list(meshes)] = [uvs is not None for _, uvs in values]
 
     rows = np.asarray(objects)
     for number, each in enumerate(placed):
@@ -220,7 +249,7 @@ def _end_discs(matrices: Array, cones: Table) -> Array:
 
 
 def _bounds(
-    kinds: NDArray[np.int32], matrices: Array, cone_ends: Array, meshes: Mapping[int, WorldMesh]
+    kinds: NDArray[np.int32], matrices: Array, cone_ends: Array, meshes: Mapping[int, PlacedMesh]
 ) -> Array:
     linear, centers = matrices[:, :3, :3], matrices[:, :3, 3]
     is_round = (kinds == KINDS["ellipsoid"])[:, None]
@@ -229,22 +258,20 @@ def _bounds(
     bounds[kinds == KINDS["cone"], 0] = cone_ends[:, :, 0].min(axis=1)
     bounds[kinds == KINDS["cone"], 1] = cone_ends[:, :, 1].max(axis=1)
     for number, mesh in meshes.items():
-        columns = np.ascontiguousarray(mesh.vertices.T)
-        bounds[number] = columns.min(axis=1), columns.max(axis=1)
+        bounds[number] = mesh.bounds
     return bounds
 
 
 def _finest_origin(
-    bounds: Array, kinds: NDArray[np.int32], meshes: Mapping[int, WorldMesh]
+    bounds: Array, kinds: NDArray[np.int32], meshes: Mapping[int, PlacedMesh]
 ) -> Array:
     """The median place of the objects, small ones counting most, as they need the most digits."""
     if not len(bounds):
         return np.zeros(3)
     middles, sizes = bounds.mean(axis=1), np.ptp(bounds, axis=1).max(axis=1)
     for number, mesh in meshes.items():
-        if len(mesh.faces) > 1:  # It may hold both a vast floor and what stands on it.
-            some = np.sort(mesh.vertices[:: len(mesh.vertices) // 256 + 1], axis=0)
-            middles[number] = some[len(some) // 2]
+        if mesh.middle is not None:
+            middles[number] = mesh.middle
     sizes = np.where((kinds == tables.PLANE) | (sizes == 0), limits.MAGNITUDE, sizes)
     order = middles.argsort(axis=0)
     weights = (1 / sizes)[order].cumsum(axis=0)

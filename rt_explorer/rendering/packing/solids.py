@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
-from weakref import finalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from rt_explorer.rendering.packing.geometry import Geometry
 from rt_explorer.rendering.packing.topology import Shells, shells_of
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mesh_math import once_per_mesh
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.tracer.shapes.unit_shapes import KINDS, UNIT_SHAPES
 from rt_explorer.tracer.support import tables
@@ -18,8 +18,6 @@ from rt_explorer.tracer.support import tables
 _ALL_SPACE = np.array([[-np.inf] * 3, [np.inf] * 3])
 _VOLUMES = {KINDS[name]: shape.volume for name, shape in UNIT_SHAPES.items()}
 _VOLUMES[tables.SPHERE] = _VOLUMES[KINDS["ellipsoid"]]
-# By the identity of a mesh's faces and vertices, so that dragging it does not find them again.
-_shells: dict[tuple[int, int], Shells] = {}
 
 
 class Body(NamedTuple):
@@ -53,8 +51,11 @@ def bodies_of(geometry: Geometry, numbers: Collection[int]) -> Iterator[Body]:
                 members[row["first_csg_row"], row["end_csg_row"]][own[0]] = body
             else:
                 yield body
-        elif isinstance(mesh, Mesh) and _mesh_shells(mesh).sides.any():
-            yield from _triangle_bodies(shapes, material, own, _mesh_shells(mesh))
+        elif (
+            isinstance(mesh, Mesh)
+            and (shells := _mesh_shells(mesh.vertices, mesh.faces)).sides.any()
+        ):
+            yield from _triangle_bodies(shapes, material, own, shells)
         else:
             loose[material].append(own)
     for material, parts in loose.items():
@@ -91,13 +92,9 @@ def _csg_body(rows: list[tuple[int, int]], members: dict[int, Body]) -> Body:
     return Body(first.material, np.array([*members]), 1, volume, bounds)
 
 
-def _mesh_shells(mesh: Mesh) -> Shells:
-    key = id(mesh.faces), id(mesh.vertices)
-    if key not in _shells:
-        _shells[key] = shells_of(mesh.vertices[mesh.faces])
-        for array in mesh.faces, mesh.vertices:
-            finalize(array, _shells.pop, key, None)
-    return _shells[key]
+@once_per_mesh
+def _mesh_shells(vertices: Array, faces: NDArray[np.int32]) -> Shells:
+    return shells_of(vertices[faces])
 
 
 def _loose_shells(shapes: Any, parts: Sequence[Any]) -> Shells:

@@ -1,6 +1,5 @@
 """Meshes and loose triangles, moved into the world once so that no ray has to be."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,47 +15,58 @@ from rt_explorer.tracer.support.tables import Table
 _ONE_FACE = np.array([[0, 1, 2]], np.int32)
 
 
-class WorldMesh(NamedTuple):
-    vertices: Array
-    faces: NDArray[np.int32]
-    normals: Array | None
-    uvs: Array | None
-    is_mirrored: bool
-    """Whether its transform turned counterclockwise into clockwise."""
+class PlacedMesh(NamedTuple):
+    """A mesh or a loose triangle, and all else that its rows depend on."""
+
+    shape: Any
+    matrix: Array
+    normal_matrix: Array
+    material: int
+    bounds: Array
+    middle: Array | None
+    """Where most of its vertices are: it may hold both a vast floor and what stands on it."""
 
 
-def world_mesh(shape: Any, matrix: Array, normal_matrix: Array) -> WorldMesh:
-    if isinstance(shape, Triangle):
-        vertices, faces, normals, uvs = np.array([shape.a, shape.b, shape.c]), _ONE_FACE, None, None
-    else:
-        vertices, faces, normals, uvs = (
-            shape.vertices,
-            shape.faces,
-            shading_normals(shape),
-            shape.uvs,
-        )
-    if normals is not None:
-        # Normalized before the transform only, so that they blend as in the mesh's own space.
-        normals = unit_rows(normals) @ normal_matrix.T
-    is_mirrored = np.linalg.det(matrix[:3, :3]) < 0
-    return WorldMesh(transformed(vertices, matrix), faces, normals, uvs, is_mirrored)
+def placed_mesh(
+    shape: Any, matrix: Array, normal_matrix: Array, material: int, known: PlacedMesh | None
+) -> PlacedMesh:
+    """`known` itself, if nothing has changed."""
+    if (
+        known
+        and known.shape is shape
+        and known.material == material
+        and known.matrix.tobytes() == matrix.tobytes()
+    ):
+        return known
+    vertices = transformed(_own_vertices(shape), matrix)
+    columns, middle = np.ascontiguousarray(vertices.T), None
+    if shape.shape_count > 1:
+        some = np.sort(vertices[:: len(vertices) // 256 + 1], axis=0)
+        middle = some[len(some) // 2].copy()
+    bounds = np.array([columns.min(axis=1), columns.max(axis=1)])
+    return PlacedMesh(shape, matrix.copy(), normal_matrix.copy(), material, bounds, middle)
+
+
+def corner_values(shape: Any) -> tuple[Array | None, Array | None]:
+    """Its normals and its texture coordinates."""
+    return (None, None) if isinstance(shape, Triangle) else (shading_normals(shape), shape.uvs)
 
 
 def fill_triangles(
-    meshes: Mapping[int, WorldMesh],
-    first_shapes: NDArray[np.int64],
-    origin: Array,
-    shapes: Table,
-    corners: Table,
-    boxes: Table,
+    mesh: PlacedMesh, first: int, origin: Array, shapes: Table, corners: Table, boxes: Table
 ) -> None:
-    for number, mesh in meshes.items():
-        normals = np.empty((0, 3)) if mesh.normals is None else mesh.normals
-        uvs = np.empty((0, 2)) if mesh.uvs is None else mesh.uvs
-        vertices, faces = _read_only(mesh.vertices - origin), _read_only(mesh.faces)
-        normals, uvs = _read_only(normals), _read_only(uvs)
-        first, is_mirrored = int(first_shapes[number]), bool(mesh.is_mirrored)
-        copy_triangles(vertices, faces, normals, uvs, is_mirrored, first, shapes, corners, boxes)
+    vertices = transformed(_own_vertices(mesh.shape), mesh.matrix) - origin
+    faces = _ONE_FACE if isinstance(mesh.shape, Triangle) else mesh.shape.faces
+    normals, uvs = corner_values(mesh.shape)
+    # Normalized before the transform only, so that they blend as in the mesh's own space.
+    normals = np.empty((0, 3)) if normals is None else unit_rows(normals) @ mesh.normal_matrix.T
+    arrays = map(_read_only, (vertices, faces, normals, np.empty((0, 2)) if uvs is None else uvs))
+    is_mirrored = bool(np.linalg.det(mesh.matrix[:3, :3]) < 0)
+    copy_triangles(*arrays, is_mirrored, first, shapes, corners, boxes)
+
+
+def _own_vertices(shape: Any) -> Array:
+    return np.array([shape.a, shape.b, shape.c]) if isinstance(shape, Triangle) else shape.vertices
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

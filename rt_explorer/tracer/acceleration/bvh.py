@@ -15,7 +15,7 @@ from rt_explorer.tracer.support.tables import FLOAT, INT, Record, Table, record
 BINS = 16
 LARGEST_LEAF = 4
 
-# The box around one shape.
+# The box around one shape. A negative number stands for the subtree whose root is that node.
 ITEM = record(low=(FLOAT, 3), shape_number=INT, high=(FLOAT, 3))
 # A run of items, and the box around them.
 RUN = record(low=(FLOAT, 3), start=INT, high=(FLOAT, 3), length=INT)
@@ -45,7 +45,10 @@ def fill_nodes(builder: Builder, start: int, end: int, used: int) -> int:
             if index >= child_count:
                 clear(child)
             set_box(node, index, child)
-            if child.length > LARGEST_LEAF:
+            subtree = subtree_in(builder.items, child) if child.length <= LARGEST_LEAF else 0
+            if subtree and child.length == 1:
+                node.first[index] = subtree
+            elif subtree or child.length > LARGEST_LEAF:
                 copy(builder.runs[used], child, child.start)
                 node.first[index] = used
                 used += 1
@@ -54,23 +57,13 @@ def fill_nodes(builder: Builder, start: int, end: int, used: int) -> int:
     return used
 
 
-@entry_point
-def refit_bvh(old_nodes: Table, nodes: Table, items: Table, order: Table, runs: Table) -> None:
-    """Copies a tree, fitting its boxes to items that have moved: children before their parents."""
-    child = runs[len(nodes)]
-    for number in range(len(nodes) - 1, -1, -1):
-        old, node = old_nodes[number], nodes[number]
-        clear(runs[number])
-        for index in range(WIDTH):
-            first, length = old.first[index], old.length[index]
-            node.first[index], node.length[index] = first, length
-            clear(child)
-            for reference in range(first, first + length):
-                grow(child, items[order[reference]], 1)
-            if length == 0 and first > 0:
-                grow(child, runs[first], 0)
-            set_box(node, index, child)
-            grow(runs[number], child, 0)
+@kernel
+def subtree_in(items: Table, run: Record) -> int:
+    """The root of a subtree among a few items, or 0."""
+    for index in range(run.start, run.start + run.length):
+        if items[index].shape_number < 0:
+            return int(-items[index].shape_number)
+    return 0
 
 
 @kernel
