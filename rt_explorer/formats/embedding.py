@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from rt_explorer.scene.pictures import COMPACT_FORMATS, compressed, read_picture
 from rt_explorer.scene.shapes import MESH_ARRAYS
 
 MOST_READABLE_ROWS = 64
+# A scene file that has no assets is still of version 1, so that older programs open it.
+VERSION_WITH_ASSETS = 2
 NUMBER_TYPES = {"float64": "<f8", "int32": "<i4"}
 
 
@@ -20,7 +23,7 @@ def embed(array: NDArray[Any]) -> Any:
     if array.ndim == 3:
         kind, content = compressed(array)
         return {kind: _text(content)}
-    if len(array) <= MOST_READABLE_ROWS:
+    if _is_readable(array):
         return array.tolist()
     name = array.dtype.name
     return {"columns": array.shape[1], name: _text(array.astype(NUMBER_TYPES[name]).tobytes())}
@@ -44,42 +47,76 @@ def extract(given: Any) -> Any:
 
 
 class Assets:
-    """The arrays of a file with several scenes. Each is embedded once, under a name."""
+    """The arrays of a file. Each is embedded once, under a name."""
 
     def __init__(self) -> None:
         self.table: dict[str, Any] = {}
         self._names: dict[tuple[Any, ...], str] = {}
-        self._seen: dict[int, tuple[NDArray[Any], Any]] = {}
+        self._seen: dict[int, tuple[NDArray[Any], str]] = {}
+
+    def name(self, array: NDArray[Any]) -> str:
+        """Equal arrays get the same."""
+        if id(array) not in self._seen:
+            name = f"{'picture' if array.ndim == 3 else 'array'}-{len(self.table) + 1}"
+            name = self._names.setdefault((array.shape, array.dtype, array.tobytes()), name)
+            if name not in self.table:
+                self.table[name] = embed(array)
+            self._seen[id(array)] = array, name  # While the array is held, its id is its own.
+        return self._seen[id(array)][1]
 
     def embed(self, array: NDArray[Any]) -> Any:
         """What stands for the array in a scene: `{asset = name}`, or a short list."""
-        if id(array) not in self._seen:
-            data = embed(array)
-            if isinstance(data, dict):
-                name = f"{'picture' if array.ndim == 3 else 'array'}-{len(self.table) + 1}"
-                name = self._names.setdefault(tuple(data.items()), name)
-                self.table.setdefault(name, data)
-                data = {"asset": name}
-            self._seen[id(array)] = array, data  # While the array is held, its id is its own.
-        return self._seen[id(array)][1]
+        return embed(array) if _is_readable(array) else {"asset": self.name(array)}
 
 
-def insert_assets(data: Any, table: dict[str, Any]) -> None:
+def embed_within(data: Any) -> dict[str, Any]:
+    """Embeds each array within `data` where it stands. But one that is repeated at length becomes
+    `{asset = name}`, and the table of those is returned."""
+    assets = Assets()
+    places = [(holder, key, assets.name(holder[key])) for holder, key in _array_places(data)]
+    uses, shared = Counter(name for _, _, name in places), {}
+    for holder, key, name in places:
+        repeats = uses[name] - 1
+        if repeats and (
+            not _is_readable(holder[key]) or repeats * len(holder[key]) > MOST_READABLE_ROWS
+        ):
+            holder[key], shared[name] = {"asset": name}, assets.table[name]
+        else:
+            holder[key] = assets.table[name]
+    return shared
+
+
+def insert_assets(data: Any, table: Any) -> None:
     """Replace each `{asset = name}` within `data` by its array from `table`."""
+    if not isinstance(table, dict):
+        raise SceneError("should be a table of named arrays", "assets")
     arrays = {}
     for name, given in table.items():
         with inside("assets", name):
             arrays[name] = extract(given)
-    pending = [data]
-    while pending:
-        holder = pending.pop()
+    for holder, key in _array_places(data):
+        if (name := str(holder[key]["asset"])) not in arrays:
+            raise SceneError(unknown("asset", name, arrays))
+        holder[key] = arrays[name]
+
+
+def _array_places(data: Any) -> list[tuple[dict[str, Any], str]]:
+    """The fields within `data` that hold an array, or that name one."""
+    places, holders = [], [data]
+    for holder in holders:
         for key, part in holder.items() if isinstance(holder, dict) else enumerate(holder):
-            if key in ("pixels", *MESH_ARRAYS) and isinstance(part, dict) and "asset" in part:
-                if (name := str(part["asset"])) not in arrays:
-                    raise SceneError(unknown("asset", name, arrays))
-                holder[key] = arrays[name]
+            names_one = (
+                key in ("pixels", *MESH_ARRAYS) and isinstance(part, dict) and "asset" in part
+            )
+            if names_one or isinstance(part, np.ndarray):
+                places.append((holder, key))
             elif isinstance(part, dict | list):
-                pending.append(part)
+                holders.append(part)
+    return places
+
+
+def _is_readable(array: NDArray[Any]) -> bool:
+    return array.ndim == 2 and len(array) <= MOST_READABLE_ROWS
 
 
 def _text(content: bytes) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rt_explorer.files import FilePath
 from rt_explorer.formats.conventions_file import FORMAT_VERSION, conventions_to_data
-from rt_explorer.formats.embedding import embed
+from rt_explorer.formats.embedding import VERSION_WITH_ASSETS, embed, embed_within
 from rt_explorer.formats.meshes.loading import read_mesh_file
 from rt_explorer.formats.outside_files import is_within
 from rt_explorer.formats.reading import file_beside, reading
@@ -27,7 +27,11 @@ from rt_explorer.scene.value import Value, same
 def scene_to_data(
     scene: Scene, folder: FilePath | None = None, *, name_files: bool = True
 ) -> dict[str, Any]:
-    return {"version": FORMAT_VERSION, **to_data(scene, folder, name_files=name_files)}
+    """An array that is used several times stands once, under "assets"."""
+    data = to_data(scene, folder, name_files=name_files, embed=lambda array: array)
+    if assets := embed_within(data):
+        return {"version": VERSION_WITH_ASSETS, **data, "assets": assets}
+    return {"version": FORMAT_VERSION, **data}
 
 
 def to_data(

@@ -11,6 +11,7 @@ from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable, Table
 
+from rt_explorer.formats.embedding import embed
 from rt_explorer.formats.reading import parse_toml
 from rt_explorer.formats.scene_data import scene_to_data, to_data
 from rt_explorer.formats.toml.comments import comments_in, with_comments
@@ -30,15 +31,15 @@ LONGEST_BY_HAND = 20_000
 def edited(text: str, scene: Scene, folder: Path) -> str:
     """`text`, changed to describe `scene`. If it cannot be, a fresh text that has its comments."""
     comments = comments_in(text)
-    result = None
+    result, fresh = None, scene_to_data(scene, folder)
     if comments or len(text) <= LONGEST_BY_HAND:
         # Whatever the old file lacks is no news now.
         with suppress(SceneError, TOMLKitError, RecursionError), collecting_warnings():
-            result = _edited_in_place(text, scene, folder)
-    return with_comments(result or scene_text(scene_to_data(scene, folder)), comments)
+            result = _edited_in_place(text, scene, folder, "assets" in fresh)
+    return with_comments(result or scene_text(fresh), comments)
 
 
-def _edited_in_place(text: str, scene: Scene, folder: Path) -> str | None:
+def _edited_in_place(text: str, scene: Scene, folder: Path, has_assets: bool) -> str | None:
     data = parse_toml(text)
     old = scene_from_data(data, folder)
     scene = scene.replace(mistake_parameters=old.mistake_parameters)
@@ -46,7 +47,7 @@ def _edited_in_place(text: str, scene: Scene, folder: Path) -> str | None:
     written = {name: old.materials[name] for name in data.get("materials", ())}
     for start in old, old.model_copy(update={"materials": written}):
         document = tomlkit.parse(text)
-        _Editor(folder).fields(document, start, scene)
+        _Editor(folder, has_assets).fields(document, start, scene)
         with suppress(SceneError):
             if scene_from_data(parse_toml(result := tomlkit.dumps(document)), folder) == scene:
                 return result
@@ -54,8 +55,13 @@ def _edited_in_place(text: str, scene: Scene, folder: Path) -> str | None:
 
 
 class _Editor:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, has_assets: bool) -> None:
+        self.folder, self.has_assets = folder, has_assets
+
+    def embed(self, array: Any) -> Any:
+        if self.has_assets:
+            raise SceneError("only a fresh text can share a new array with the others")
+        return embed(array)
 
     def fields(self, table: Any, old: Value, new: Value) -> None:
         if (
@@ -107,7 +113,7 @@ class _Editor:
                 if index < end and _is_editable(written[index], old[index], value):
                     self.fields(written[index], old[index], value)
                     continue
-                data = to_data(value, self.folder)
+                data = to_data(value, self.folder, embed=self.embed)
                 _insert(written, index + (index < end), data)
                 if index < end:
                     _remove(written, index)
@@ -116,7 +122,7 @@ class _Editor:
         if value is None:
             table.pop(name, None)
             return
-        data = to_data(value, self.folder)
+        data = to_data(value, self.folder, embed=self.embed)
         is_material = isinstance(table, Table) and table.is_super_table() and isinstance(data, dict)
         if isinstance(table, InlineTable):
             table[name] = _inline(data)

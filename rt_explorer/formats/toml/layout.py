@@ -12,7 +12,7 @@ from rt_explorer.scene.fields import shortest
 
 LINE_WIDTH = 100
 # These get headings; tables deeper down, such as textures, stay on their key's line.
-SECTIONS = "conventions", "camera", "sampling"
+SECTIONS = "conventions", "camera", "sampling", "assets"
 LISTS = "lights", "objects"
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 

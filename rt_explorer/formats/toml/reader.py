@@ -9,7 +9,7 @@ import numpy as np
 from rt_explorer.files import FilePath
 from rt_explorer.formats.conventions_file import conventions_from_data, without_version
 from rt_explorer.formats.courses.located_json import parse_plain_json
-from rt_explorer.formats.embedding import extract
+from rt_explorer.formats.embedding import VERSION_WITH_ASSETS, extract, insert_assets
 from rt_explorer.formats.meshes.loading import mesh_object
 from rt_explorer.formats.parsing.counting import refuse_too_many_shapes
 from rt_explorer.formats.reading import file_beside, parse_toml, read_text, reading
@@ -46,7 +46,10 @@ def scene_from_data(data: Any, folder: FilePath | None = None, by_hand: bool = F
     """A scene from plain dicts and lists. The files that they name are found from `folder`."""
     if not isinstance(data, dict):
         raise SceneError("a scene should be a table")
-    return _Reader(Path(folder or ""), by_hand).scene(without_version(data))
+    fields = without_version(data, VERSION_WITH_ASSETS)
+    if "assets" in fields:
+        insert_assets(fields, fields.pop("assets"))
+    return _Reader(Path(folder or ""), by_hand).scene(fields)
 
 
 def _type_of(table: dict[str, Any]) -> str:
