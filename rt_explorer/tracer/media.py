@@ -158,7 +158,8 @@ def cross_boundary(
         before = where(unexpected, maximum(before, solid), before)
         if from_the_eye:
             has_room = has_room and insert(work, AROUND_THE_EYE, solid, unexpected, True)
-        if not has_room:
+        # A mistake can make a ray enter one solid again and again. That is no fault of the scene.
+        if not has_room and settings.skips_boundaries:
             work.job.status = TOO_MANY_MEDIA
 
     after = item(work, nesting, 0)

@@ -319,3 +319,13 @@ def test_the_order_of_the_objects_does_not_matter(seed):
     solids = random_solids(np.random.default_rng(seed), 4)
     first, *others = (picture_of(*each) for each in list(itertools.permutations(solids))[::7])
     assert max(pixels_apart(first, other) for other in others) <= 3
+
+
+def test_every_mistake_can_be_drawn_among_solids_that_overlap():
+    scene = rt.load("iced-water").update({"width": 80, "height": 60, "sampling.samples": 1})
+    right = rt.render(scene).rgb
+    pictures = {
+        mistake: rt.render(rt.with_mistakes(scene, mistake)).rgb
+        for mistake in rt.applicable_mistakes(scene)
+    }
+    assert not np.array_equal(pictures["refraction-acne"], right)
