@@ -86,28 +86,42 @@ def embed_within(data: Any) -> dict[str, Any]:
     return shared
 
 
-def insert_assets(data: Any, table: Any) -> None:
-    """Replace each `{asset = name}` within `data` by its array from `table`."""
+def extract_assets(table: Any) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise SceneError("should be a table of named arrays", "assets")
     arrays = {}
     for name, given in table.items():
         with inside("assets", name):
             arrays[name] = extract(given)
+    return arrays
+
+
+def array_of(given: Any, assets: dict[str, Any]) -> Any:
+    """Like `extract`, but `given` may also be `{asset = name}`."""
+    if not _names_an_asset(given):
+        return extract(given)
+    if (name := str(given["asset"])) not in assets:
+        raise SceneError(unknown("asset", name, assets))
+    return assets[name]
+
+
+def insert_assets(data: Any, table: Any) -> None:
+    """Replace each `{asset = name}` within `data` by its array from `table`."""
+    assets = extract_assets(table)
     for holder, key in _array_places(data):
-        if (name := str(holder[key]["asset"])) not in arrays:
-            raise SceneError(unknown("asset", name, arrays))
-        holder[key] = arrays[name]
+        holder[key] = array_of(holder[key], assets)
 
 
-def _array_places(data: Any) -> list[tuple[dict[str, Any], str]]:
+def _names_an_asset(given: Any) -> bool:
+    return isinstance(given, dict) and "asset" in given
+
+
+def _array_places(data: Any) -> list[tuple[Any, Any]]:
     """The fields within `data` that hold an array, or that name one."""
     places, holders = [], [data]
     for holder in holders:
         for key, part in holder.items() if isinstance(holder, dict) else enumerate(holder):
-            names_one = (
-                key in ("pixels", *MESH_ARRAYS) and isinstance(part, dict) and "asset" in part
-            )
+            names_one = key in ("pixels", *MESH_ARRAYS) and _names_an_asset(part)
             if names_one or isinstance(part, np.ndarray):
                 places.append((holder, key))
             elif isinstance(part, dict | list):

@@ -44,7 +44,7 @@ def test_saving_over_a_file_keeps_its_comments_and_still_shares(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('asset = "array-1"', 'asset = "arary-1"', 'unknown asset "arary-1"'),
+        ('asset = "array-1"', 'asset = "arary-1"', 'objects.0.vertices: unknown asset "arary-1"'),
         ("[assets]", "[[assets]]", "assets: should be a table"),
         ("columns = 3", "columns = 7", "assets.array-1: the embedded array is damaged"),
         ("[assets]", "[materials.other]", "materials.other"),

@@ -200,8 +200,8 @@ def test_a_refused_save_leaves_the_course_file_as_it_was(write):
     ("text", "message"),
     [
         (
-            "version = 2\nnovelty = 1",
-            "a.toml: has format version 2, and this rt-explorer reads only",
+            "version = 3\nnovelty = 1",
+            "a.toml: has format version 3, and this rt-explorer reads only",
         ),
         ("\nwidth = = 3", "a.toml, line 2: "),
         ("[camra]", 'a.toml: unknown field "camra"; did you mean "camera"?'),

@@ -9,7 +9,7 @@ import numpy as np
 from rt_explorer.files import FilePath
 from rt_explorer.formats.conventions_file import conventions_from_data, without_version
 from rt_explorer.formats.courses.located_json import parse_plain_json
-from rt_explorer.formats.embedding import VERSION_WITH_ASSETS, extract, insert_assets
+from rt_explorer.formats.embedding import VERSION_WITH_ASSETS, array_of, extract_assets
 from rt_explorer.formats.meshes.loading import mesh_object
 from rt_explorer.formats.parsing.counting import refuse_too_many_shapes
 from rt_explorer.formats.reading import file_beside, parse_toml, read_text, reading
@@ -47,9 +47,8 @@ def scene_from_data(data: Any, folder: FilePath | None = None, by_hand: bool = F
     if not isinstance(data, dict):
         raise SceneError("a scene should be a table")
     fields = without_version(data, VERSION_WITH_ASSETS)
-    if "assets" in fields:
-        insert_assets(fields, fields.pop("assets"))
-    return _Reader(Path(folder or ""), by_hand).scene(fields)
+    assets = extract_assets(fields.pop("assets", {}))
+    return _Reader(Path(folder or ""), by_hand, assets).scene(fields)
 
 
 def _type_of(table: dict[str, Any]) -> str:
@@ -59,8 +58,8 @@ def _type_of(table: dict[str, Any]) -> str:
 class _Reader:
     """Puts what files and embedded arrays hold in their place. The values check the rest."""
 
-    def __init__(self, folder: Path, by_hand: bool) -> None:
-        self.folder, self.by_hand = folder, by_hand
+    def __init__(self, folder: Path, by_hand: bool, assets: dict[str, Any]) -> None:
+        self.folder, self.by_hand, self.assets = folder, by_hand, assets
         self.materials: dict[str, Any] = {}
         self.own_materials: set[str] = set()
         self.shape_count = 0
@@ -109,7 +108,9 @@ class _Reader:
         fields = {}
         for name, value in self.with_saved_colors(given).items():
             with inside(name):
-                fields[name] = extract(value) if name == "pixels" else self.with_pictures(value)
+                fields[name] = (
+                    array_of(value, self.assets) if name == "pixels" else self.with_pictures(value)
+                )
         if _type_of(fields) == ImageTexture.type_name and "file" in fields:
             fields["file"] = file_beside(self.folder, fields["file"])
         return fields
@@ -143,7 +144,7 @@ class _Reader:
         else:
             for name in fields.keys() & MESH_ARRAYS:
                 with inside(name):
-                    fields[name] = extract(fields[name])
+                    fields[name] = array_of(fields[name], self.assets)
             built = build_one_of(fields, OBJECT_TYPES, "shape")
         self.shape_count += built.shape_count
         limits.refuse_past(limits.SHAPES, self.shape_count, "shapes")

@@ -60,9 +60,10 @@ def fill_triangles(
     normals, uvs = corner_values(mesh.shape)
     # Normalized before the transform only, so that they blend as in the mesh's own space.
     normals = np.empty((0, 3)) if normals is None else unit_rows(normals) @ mesh.normal_matrix.T
-    arrays = map(_read_only, (vertices, faces, normals, np.empty((0, 2)) if uvs is None else uvs))
+    uvs = np.empty((0, 2)) if uvs is None else uvs
+    vertices, faces, normals, uvs = map(_read_only, (vertices, faces, normals, uvs))
     is_mirrored = bool(np.linalg.det(mesh.matrix[:3, :3]) < 0)
-    copy_triangles(*arrays, is_mirrored, first, shapes, corners, boxes)
+    copy_triangles(vertices, faces, normals, uvs, is_mirrored, first, shapes, corners, boxes)
 
 
 def _own_vertices(shape: Any) -> Array:
