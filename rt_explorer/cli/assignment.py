@@ -1,8 +1,7 @@
 """`rt-explorer assignment`: all that is handed out, and all that grades it."""
 
-from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,9 +10,12 @@ from rt_explorer.cli.convert import AdaptOption
 from rt_explorer.cli.grade import RubricOption, ScenesArgument, open_assignment
 from rt_explorer.scene.errors import SceneError
 
+if TYPE_CHECKING:
+    from rt_explorer.scene.scene import Scene
+
 CONTENTS = {
     "scenes": "the scenes to hand out",
-    "references": "their pictures",
+    "references": "the reference pictures",
     "students": "each student's own variant of the scenes",
     "rubric.toml": "points and deductions",
     "gradescope.zip": "the autograder to upload",
@@ -64,15 +66,23 @@ def assignment(
         raise SceneError("--adapt needs a --format to adapt to")
     ids = read_roster(students) if students else []
     given = open_assignment(scenes, settings, conventions, size)
+    own_rules = bool(conventions) or any(each.startswith("conventions") for each in settings or ())
     if adapt and format:
         for name, scene in given.scenes.items():
             for change in saving.obstacles(scene, format):
-                print(f"{name}: changed {change.path}: the format {change.problem}")
-        given = given.changed(partial(saving.adapt, format=format))
+                if not (own_rules and change.path == "conventions"):
+                    print(f"{name}: changed {change.path}: the format {change.problem}")
+
+        def adapted(scene: "Scene") -> "Scene":
+            nearest = saving.adapt(scene, format)
+            return nearest.replace(conventions=scene.conventions) if own_rules else nearest
+
+        given = given.changed(adapted)
     write_assignment(
         given,
         output,
         format=format,
+        own_rules=own_rules,
         students=ids,
         seed=seed,
         rubric=rubric,

@@ -12,7 +12,7 @@ from rt_explorer.cli.terminal import load_tracer
 def present(
     source: options.BookmarksArgument,
     size: options.SizeOption = None,
-    dark: Annotated[bool, typer.Option("--dark", help="Light type on a dark page.")] = False,
+    dark: Annotated[bool, typer.Option("--dark", help="Show light text on a dark page.")] = False,
     settings: options.SetOption = None,
     conventions: options.ConventionsOption = None,
     shaders: options.ShadersOption = None,

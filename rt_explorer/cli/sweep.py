@@ -33,9 +33,10 @@ def sweep(
         typer.Option(metavar="PATH=VALUES", help="FROM:TO:COUNT, or A,B,C. May be given twice."),
     ] = None,
     orbit: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Go around the scene in N pictures.")
+        int | None,
+        typer.Option(metavar="N", min=1, help="Move the camera around the scene in N steps."),
     ] = None,
-    fps: Annotated[float, typer.Option(metavar="N", help="A movie's pictures a second.")] = 20,
+    fps: Annotated[float, typer.Option(metavar="N", help="The movie's frames per second.")] = 20,
     columns: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, help="How many pictures each row of the sheet has."),

@@ -138,3 +138,17 @@ def test_killing_the_command_leaves_no_worker():
         except subprocess.TimeoutExpired:
             worker.kill()
             raise
+
+
+@pytest.mark.parametrize("rules", [("--conventions", "own.toml"), ("--set", "conventions.gamma=2")])
+def test_a_course_may_have_its_own_rules_in_another_courses_format(run, rules):
+    Path("own.toml").write_text("gamma = 2")
+    making = "assignment", "scenes", "--format", "cse167", "--adapt", *rules
+    assert run(*making, "-o", "hw").status == 0
+    scene = rt.load("hw/scenes/shadows.test")
+    own = rt.render(scene.replace(conventions=rt.Conventions(gamma=2)))
+    write_files(Path("own"), {"shadows.png": encoded(own.rgb)})
+    write_files(Path("preset"), {"shadows.png": encoded(rt.render(scene).rgb)})
+    for student, verdict in ("own", "passed"), ("preset", "failed"):
+        run("autograde", "hw", student, "--gradescope", "results.json")
+        assert results()[1][1][0] == verdict

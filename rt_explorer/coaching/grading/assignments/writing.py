@@ -34,13 +34,15 @@ def write_assignment(
     folder: Path,
     *,
     format: str | None = None,
+    own_rules: bool = False,
     students: Sequence[str] = (),
     seed: int = 0,
     rubric: Path | None = None,
     build: str = "",
     command: Sequence[str] = (),
 ) -> None:
-    """All of it or none. `build` and `command` are what the autograders run."""
+    """All of it or none. `build` and `command` are what the autograders run. With `own_rules`, the
+    scenes' conventions may differ from those of a course's format. The manifest keeps them."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise SceneError("already exists; an assignment needs a new folder", str(folder))
     if format is not None and (format := format.lower()) not in saving.FORMATS:
@@ -58,12 +60,13 @@ def write_assignment(
                     own_format = format or _own_format(scene, given.files[name])
                     file = name + saving.FORMATS[own_format].suffixes[0]
                     scene = scene.replace(output=f"{name}.png")
-                    _save(scene, draft / SCENES / file, own_format)
+                    written = _under_format_rules(scene, own_format) if own_rules else scene
+                    _save(written, draft / SCENES / file, own_format)
                     own = viewpoints(scene, f"{seed}/{name}", students) if students else {}
                 for count, (student, viewpoint) in enumerate(own.items(), start=1):
                     with collecting_warnings():  # The shared scene has given them already.
                         path = draft / STUDENTS / student / file
-                        _save(viewpoint.applied_to(scene), path, own_format)
+                        _save(viewpoint.applied_to(written), path, own_format)
                     advance_to(len(listed) * (1 + len(students)) + count)
                 listed[name] = ListedScene(
                     file=file,
@@ -84,6 +87,13 @@ def write_assignment(
         if folder.exists():
             folder.rmdir()
         move(draft, folder)
+
+
+def _under_format_rules(scene: Scene, format: str) -> Scene:
+    found = saving.obstacles(scene, format)
+    return scene.update(
+        {each.path: each.substitute for each in found if each.path == "conventions"}
+    )
 
 
 def _own_format(scene: Scene, file: Path) -> str:
