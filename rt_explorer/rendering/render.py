@@ -32,6 +32,7 @@ from rt_explorer.rendering.world import Packed, pack, pack_rules
 from rt_explorer.scene.scene import Integrator, Scene
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.simd.caching import cache_folder, is_cached
+from rt_explorer.simd.front_end import without_garbage_collection
 from rt_explorer.simd.target import COMPILED
 from rt_explorer.tracer import rays
 from rt_explorer.tracer.lanes import WIDTH, Vec3
@@ -222,6 +223,7 @@ def warm_up(integrator: Integrator = "whitted") -> None:
     """Compiles the tracer or loads it. If another process is compiling it, waits for that."""
     with ExitStack() as stack:
         if not tracer_is_cached(integrator):
+            stack.enter_context(without_garbage_collection())
             with suppress(OSError):  # With nowhere to keep a cache, there is nothing to wait for.
                 stack.enter_context(FileLock(cache_folder() / "compiling.lock"))
         # Two copies of a mesh need all of the code that packs a scene.

@@ -17,6 +17,7 @@ from numba.core.registry import cpu_target
 import rt_explorer.simd.instructions  # Both teach Numba new operations.
 import rt_explorer.simd.references  # noqa: F401
 from rt_explorer.simd.caching import TracerCache
+from rt_explorer.simd.front_end import KernelCompiler, typing_context
 from rt_explorer.simd.internals import require
 from rt_explorer.simd.linking import EntryCompiler, KernelCode, SubroutineCode, inlining_context
 from rt_explorer.simd.target import COMPILED
@@ -47,12 +48,19 @@ def _compiled(function: Any, *argument_types: Any) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.no_rewrites = True
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
-    typing = cpu_target.typing_context
     target = inlining_context() if inline else cpu_target.target_context
     code = (KernelCode if inline else SubroutineCode)(target.codegen(), function.__name__)
     try:
         return compiler.compile_extra(
-            typing, target, function, argument_types, None, flags, {}, code
+            typing_context(),
+            target,
+            function,
+            argument_types,
+            None,
+            flags,
+            {},
+            code,
+            KernelCompiler,
         )
     except NumbaError as error:
         # Each caller would wrap one of Numba's own errors in the types of all its arguments.

@@ -5,7 +5,6 @@ callers. Here a kernel only becomes LLVM code. All of it is linked and optimized
 point. That more than halves the time that compiling takes.
 """
 
-import gc
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
@@ -61,6 +60,9 @@ def _callers_first(library: Any) -> list[Any]:
 
 @overrides
 class _EntryCode(JITCodeLibrary):
+    def _optimize_functions(self, _: Any) -> None:
+        pass
+
     def finalize(self) -> None:
         self._linking_libraries = _callers_first(self)
         super().finalize()
@@ -70,7 +72,9 @@ class _EntryCode(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
-        super()._optimize_final_module()
+        # Numba would first run more passes, to remove reference counts. We have none.
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
 
 
 @overrides
@@ -79,16 +83,6 @@ class EntryCompiler(compiler.Compiler):
         self.state.library = _EntryCode(self.state.targetctx.codegen(), "tracer")
         self.state.library.enable_object_caching()
         return super().define_pipelines()
-
-    def compile_extra(self, function: Any) -> Any:
-        """Compiling makes millions of objects that stay, so collecting garbage would waste time."""
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return super().compile_extra(function)
-        finally:
-            if was_collecting:
-                gc.enable()
 
 
 @overrides
