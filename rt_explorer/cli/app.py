@@ -1,5 +1,6 @@
 """The `rt-explorer` command. Each subcommand imports what is slow only when it runs."""
 
+import atexit
 import gc
 import re
 import sys
@@ -100,9 +101,10 @@ def _is_a_command(word: str) -> bool:
     return not is_scene and bool(get_close_matches(word, own_words, cutoff=0.8))
 
 
-def _shorten_imports() -> None:
+def _start_and_end_sooner() -> None:
     # Importing makes many objects and little garbage, and Python would look for it every 700.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Nor need it look on its way out.
     # jsonschema, which Jupyter imports, would spend 2 s on a grammar that no schema of theirs uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
@@ -121,7 +123,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The parser would take a negative number for an option, unless a space comes before it.
     words = [re.sub(r"^-\d+$", r" \g<0>", word) for word in words]
     redirect_as_utf8()
-    _shorten_imports()
+    _start_and_end_sooner()
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         warnings.filterwarnings("ignore", ".*decompression bomb")  # Our own limit is lower.
