@@ -26,6 +26,7 @@ DRAGON = DATA / "cse167" / "scenes" / "scene7.test"
 GESTURES = "slider", "orbit", "move"
 CLICKS = (320, 300), (250, 240), (400, 250), (330, 220), (300, 380)
 INTERRUPTS = 5
+EXPLORE = "import rt_explorer as rt\nexplorer = rt.explore()\nexplorer"
 SETUP = "import rt_explorer as rt; from benchmarks.in_browser import kernel"
 
 
@@ -41,9 +42,9 @@ def launched(page, **environment):
 
 
 @contextmanager
-def stock(page, cell):
+def stock(page, cell, **environment):
     """Also gives the time at which the cell was run."""
-    with TemporaryDirectory() as folder, serving(STOCK_LAB, folder) as server:
+    with TemporaryDirectory() as folder, serving(STOCK_LAB, folder, **environment) as server:
         write_notebook(Path(folder, "bench.ipynb"), cell)
         page.send("Page.navigate", url=server.url("lab/tree/bench.ipynb"))
         until(lambda: page.js(KERNEL_IS_IDLE))
@@ -147,6 +148,15 @@ def measure_interrupts(page):
     return notes
 
 
+def measure_start(page, cache, **environment):
+    """Each server is stopped long before its compile could fill an empty cache."""
+    with launched(page, **environment) as (_, waited):
+        yield f"launcher: first picture {waited:.1f} s after the command, {cache}"
+    with stock(page, EXPLORE, **environment) as (_, started):
+        waited = first_picture(page) - started
+        yield f"stock server: first picture {waited:.1f} s after the cell, {cache}"
+
+
 def measure_baseline(page, scenes, seconds):
     cell = f"{SETUP}\nchoose = kernel.baseline({{n: rt.load(s) for n, s in {scenes!r}.items()}})"
     with stock(page, cell):
@@ -163,14 +173,11 @@ def compare(page, scenes, seconds, parts):
     print("|---|---|---|---|---|---|")
     notes = []
     if "launcher" in parts:
-        with launched(page) as (server, waited):
-            notes.append(f"launcher: first picture {waited:.1f} s after the command, warm cache")
+        with launched(page) as (server, _):
             notes += measure_explorer(page, server, "launcher", scenes, seconds)
     if "stock" in parts:
-        cell = "import rt_explorer as rt\nexplorer = rt.explore()\nexplorer"
-        with stock(page, cell) as (server, started):
-            waited = first_picture(page) - started
-            notes.append(f"stock server: first picture {waited:.1f} s after the cell, warm cache")
+        with stock(page, EXPLORE) as (server, _):
+            first_picture(page)
             notes += measure_explorer(page, server, "stock server", scenes, seconds)
     if "interact" in parts:
         measure_baseline(page, scenes, seconds)
@@ -178,9 +185,11 @@ def compare(page, scenes, seconds, parts):
         with launched(page):
             page.python(after=SETUP)
             notes += measure_interrupts(page)
+    if "start" in parts:
+        notes += measure_start(page, "warm cache")
     if "cold" in parts:
-        with TemporaryDirectory() as cache, launched(page, RT_EXPLORER_CACHE=cache) as (_, waited):
-            notes.append(f"launcher: first picture {waited:.1f} s after the command, empty cache")
+        with TemporaryDirectory() as cache:
+            notes += measure_start(page, "empty cache", RT_EXPLORER_CACHE=cache)
     print("", *notes, sep="\n")
 
 
@@ -229,7 +238,7 @@ def lecture_on(page, source, panels, click):
 
 
 def main():
-    parts = ["launcher", "stock", "interact", "interrupt", "cold"]
+    parts = ["launcher", "stock", "interact", "interrupt", "start", "cold"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -1,7 +1,5 @@
 """The `rt-explorer` command. Each subcommand imports what is slow only when it runs."""
 
-import atexit
-import gc
 import re
 import sys
 import warnings
@@ -31,6 +29,7 @@ from rt_explorer.cli.sweep import sweep
 from rt_explorer.cli.terminal import BAD_INPUT, complain, expanded, redirect_as_utf8
 from rt_explorer.cli.test import test
 from rt_explorer.files import shipped
+from rt_explorer.garbage import collect_seldom
 from rt_explorer.scene.errors import SceneError
 
 COMMANDS: list[Callable[..., Any]] = [
@@ -101,14 +100,6 @@ def _is_a_command(word: str) -> bool:
     return not is_scene and bool(get_close_matches(word, own_words, cutoff=0.8))
 
 
-def _start_and_end_sooner() -> None:
-    # Importing makes many objects and little garbage, and Python would look for it every 700.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)  # Nor need it look on its way out.
-    # jsonschema, which Jupyter imports, would spend 2 s on a grammar that no schema of theirs uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[:1] in (["help"], ["version"]):
@@ -123,7 +114,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The parser would take a negative number for an option, unless a space comes before it.
     words = [re.sub(r"^-\d+$", r" \g<0>", word) for word in words]
     redirect_as_utf8()
-    _start_and_end_sooner()
+    collect_seldom()
+    # jsonschema, which Jupyter imports, would spend 2 s on a grammar that none of its schemas uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         warnings.filterwarnings("ignore", ".*decompression bomb")  # Our own limit is lower.

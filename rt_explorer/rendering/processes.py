@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+_PRELUDE = "from rt_explorer.garbage import collect_seldom; collect_seldom()\n"
 _COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
 
 
@@ -13,7 +14,7 @@ def start_python(code: str, *arguments: Any, **environment: str) -> subprocess.P
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]), **environment}
     quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     # -P keeps the user's own files from standing in for modules.
-    command = [sys.executable, "-P", "-c", code, *arguments]
+    command = [sys.executable, "-P", "-c", _PRELUDE + code, *arguments]
     return subprocess.Popen(command, env=environment, **quiet)
 
 
