@@ -3,8 +3,13 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
+
+LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 
 _PRELUDE = "from rt_explorer.garbage import collect_seldom; collect_seldom()\n"
 _COMPILE = "from rt_explorer.rendering.render import *; tracer_is_cached() or warm_up()"
@@ -19,5 +24,9 @@ def start_python(code: str, *arguments: Any, **environment: str) -> subprocess.P
 
 
 def start_compiler() -> subprocess.Popen[bytes]:
-    """It compiles the tracer into the cache, unless it is there already."""
-    return start_python(_COMPILE)
+    """It compiles the tracer into the cache, unless it is there already. Where processors are
+    few, it gives way to the first picture and to the browser."""
+    compiler = start_python(_COMPILE)
+    with suppress(psutil.Error):  # Our own priority may be lower still.
+        psutil.Process(compiler.pid).nice(LOW_PRIORITY)
+    return compiler
