@@ -6,7 +6,8 @@ from PIL import Image
 
 import rt_explorer as rt
 from rt_explorer.cli.app import main
-from rt_explorer.coaching.learning import space
+from rt_explorer.coaching.learning import search, space
+from rt_explorer.coaching.learning.evidence import Example
 from tests.oracle.random_scenes import random_scene
 from tests.oracle.tracer import render as independent_render
 
@@ -91,3 +92,12 @@ def test_the_command_writes_a_conventions_file_and_never_over_a_scene(pairs, tmp
     assert rt.load(tmp_path / "a.toml") == pairs[0][0]
     assert rt.load_conventions(tmp_path / "out/course.toml") == RULES.replace(name="course")
     assert 'highlight = "blinn"' in capsys.readouterr().out
+
+
+def test_camera_rules_that_only_helped_under_a_wrong_gamma_are_given_up():
+    scene = rt.load("probe-3-highlights").replace(width=48, height=36)
+    right = rt.Conventions(gamma=2.2, highlight="blinn")
+    picture = independent_render(scene.replace(conventions=right))
+    example = Example("picture", scene, picture, np.ones((36, 48), bool), False)
+    moved = right.replace(pixel_position="corner", pixel_offset=(0.65, 0.8), view_spans="centers")
+    assert search.restarted(search.Fit([example], moved), space.DEFAULTS).rules == right

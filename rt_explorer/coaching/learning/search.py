@@ -61,8 +61,21 @@ class Fit:
 def best_fit(examples: Sequence[Example]) -> Fit:
     """Starts from the defaults. It looks at no preset, and at no scene's own rules."""
     starts = space.DEFAULTS, *space.other_values(space.DEFAULTS, descent.CHOICES)
-    best = Fit(examples, next(each for each in starts if all(e.under(each) for e in examples)))
-    fragile = [np.zeros_like(each.judged) for each in examples]
+    start = next(each for each in starts if all(e.under(each) for e in examples))
+    return restarted(_improved(Fit(examples, start)), start)
+
+
+def restarted(fit: Fit, start: Conventions) -> Fit:
+    """While gamma is wrong, every pixel is off, and rules that only move the picture can look like
+    a gain. So a rough fit is tried again from the start, with the gamma that it found."""
+    again = start.replace(**{name: getattr(fit.rules, name) for name in space.EXPONENTS})
+    if again == start or fit.shares_lost.min() < descent.ROUGH:
+        return fit
+    return min(fit, _improved(replace(fit, rules=again)), key=lambda each: each.cost)
+
+
+def _improved(best: Fit) -> Fit:
+    fragile = [np.zeros_like(each.judged) for each in best.examples]
     setbacks, attempts = 0, _ATTEMPTS
     for seed in range(MOST_ROUNDS):
         sample = best.sample(fragile, seed)
