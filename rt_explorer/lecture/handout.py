@@ -139,9 +139,11 @@ def _section(step: Bookmark, swept: Sweep, advance: Callable[[], None]) -> Secti
 
 def _rays(tree: RayTree, panel: Diagram, selected: int | None) -> Rays:
     figure = Image.fromarray(panel.draw(tree, selected).pixels()).convert("RGB")
+    # This palette keeps the colors of thin lines. One round of k-means keeps large areas untinted.
+    small = figure.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=figure.width * figure.height)
     return Rays(
         headline(tree),
-        encoded_address(figure.quantize(128, Image.Quantize.MAXCOVERAGE), "png"),
+        encoded_address(small, "png"),
         (tree.scene.width, tree.scene.height),
         "".join(ray_paths(tree)),
         tree_text(tree),

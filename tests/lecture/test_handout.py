@@ -1,7 +1,14 @@
+import base64
+import io
+import re
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import rt_explorer as rt
+from rt_explorer.figures.panels.table import PANELS
+from rt_explorer.lecture.handout import FIGURE_SIZE
 from rt_explorer.lecture.slider_stops import own_stop, slider_stops
 
 
@@ -70,3 +77,14 @@ def test_the_selected_ray_and_the_viewpoint_are_saved_and_handed_out(scene, tmp_
     rt.handout(talk, page := tmp_path / "talk.html")
     lines = page.read_text(encoding="utf-8").splitlines()
     assert len({line for line in lines if "The rays of the pixel" in line}) == 4
+
+
+@pytest.mark.parametrize("figure", ["geometry", "section"])
+def test_compressing_a_figure_does_not_tint_it(figure, tmp_path):
+    scene = rt.load("default").replace(width=64, height=48)
+    step = rt.Bookmark(name="a", scene=scene, pin=(32, 18), figure=figure)
+    rt.handout(rt.Bookmarks([step]), page := tmp_path / "talk.html")
+    data = re.search(r'base64,([^"]+)" alt="The rays', page.read_text(encoding="utf-8"))[1]
+    shown = np.asarray(Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB"), int)
+    drawn = PANELS[figure](size=FIGURE_SIZE, theme="light").draw(rt.inspect(scene, 32, 18), None)
+    assert np.abs(shown - drawn.pixels()[..., :3]).mean() < 0.5
