@@ -230,7 +230,10 @@ class Grades:
             lines.append(f"These files belong to no student: {', '.join(map(repr, self.left_out))}")
         if same := {name for each in self.identical for name in each.students}:
             students = counted(len(same), "student")
-            lines.append(f"{students} sent an exact copy of a reference or of a classmate's file.")
+            lines.append(
+                f"For {students}, a file is identical to a reference picture or to a classmate's. "
+                "That costs no points."
+            )
         for each in self.results:
             if each.concerns:
                 lines.append(f"Check {each.student.name}: {' '.join(each.concerns)}")
