@@ -38,13 +38,6 @@ def page(browser):
         yield context.new_page()
 
 
-@pytest.fixture
-def emulate_media(page):
-    if BROWSER == "firefox":
-        pytest.skip("Playwright cannot make an ordinary Firefox act as paper or as a dark screen")
-    return page.emulate_media
-
-
 @pytest.fixture(scope="module")
 def launched(browser, tmp_path_factory):
     """`rt-explorer` in an empty folder, with nothing clicked. A module's tests share it."""

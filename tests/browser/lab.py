@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import math
 import os
 import secrets
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import psutil
+import pytest
 from PIL import Image
 
 BROWSER = os.environ.get("RT_EXPLORER_BROWSER", "chromium")
@@ -27,6 +29,10 @@ STOCK_LAB = [
     *(sys.executable, "-m", "jupyterlab", "--allow-root", "--LabApp.expose_app_in_browser=True"),
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
+NOTEBOOK_7 = [
+    *(sys.executable, "-m", "notebook", "--allow-root"),
+    "--JupyterNotebookApp.expose_app_in_browser=True",
 ]
 
 
@@ -44,6 +50,10 @@ def chromium():
 
 def firefox():
     return shutil.which("firefox") or shutil.which("firefox-esr")
+
+
+def not_in_firefox(action):
+    return pytest.mark.skipif(BROWSER == "firefox", reason=f"Playwright cannot {action} in Firefox")
 
 
 def write_notebook(path, *cells):
@@ -84,7 +94,7 @@ class Server:
 
 @contextmanager
 def serving(command, folder, **environment):
-    """Runs `LAUNCHER` or `STOCK_LAB` in `folder`, apart from the user's own Jupyter settings."""
+    """Runs a Jupyter server in `folder`, apart from the user's own Jupyter settings."""
     home, token = Path(folder) / ".jupyter-home", secrets.token_hex(16)
     shutil.rmtree(home / "runtime", ignore_errors=True)
     # The question about Jupyter's news would cover a corner of the page.
@@ -180,12 +190,12 @@ class Lab:
         until(lambda: np.array_equal(self.pixels(which), rgb), "the exact picture")
 
     def place_of(self, x, y, which=0):
-        """Where on the page the middle of a pixel is."""
+        """The first place on the page that is inside a pixel. A mouse has only whole places."""
         canvas = self.explorer(which).locator(PICTURE)
         canvas.scroll_into_view_if_needed()
         box, width = canvas.bounding_box(), int(canvas.get_attribute("width"))
         scale = box["width"] / width
-        return box["x"] + (x + 0.5) * scale, box["y"] + (y + 0.5) * scale
+        return math.ceil(box["x"] + x * scale), math.ceil(box["y"] + y * scale)
 
     def click_pixel(self, x, y, which=0):
         self.page.mouse.click(*self.place_of(x, y, which))

@@ -7,6 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import rt_explorer as rt
+from tests.browser.lab import not_in_firefox
 from tests.coaching.grading.conftest import png, small, write_files
 
 pytestmark = pytest.mark.browser
@@ -23,8 +24,9 @@ def overview(page, tmp_path):
     page.goto((tmp_path / "out/overview.html").as_uri())
 
 
-def test_the_overview_follows_a_dark_theme(page, emulate_media, overview):
-    emulate_media(color_scheme="dark")
+@not_in_firefox("emulate a dark theme")
+def test_the_overview_follows_a_dark_theme(page, overview):
+    page.emulate_media(color_scheme="dark")
     assert max(Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((2, 2))) < 64
     expect(page.locator("h1")).to_have_css("color", "rgb(255, 255, 255)")
 

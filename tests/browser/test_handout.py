@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import rt_explorer as rt
+from tests.browser.lab import not_in_firefox
 
 pytestmark = pytest.mark.browser
 
@@ -101,12 +102,13 @@ def test_a_caption_is_set_as_markdown_and_math(handout):
     caption = handout.locator("#step-4 .caption")
     expect(caption.locator("strong")).to_have_text("root")
     above, below = (part.bounding_box() for part in caption.locator("mfrac > *").all())
-    assert above["y"] + above["height"] <= below["y"]
+    assert above["y"] + above["height"] / 2 < below["y"]  # Firefox's boxes include line spacing.
 
 
-def test_on_paper_the_figure_is_beside_the_picture_and_no_control_shows(handout, emulate_media):
+@not_in_firefox("emulate paper")
+def test_on_paper_the_figure_is_beside_the_picture_and_no_control_shows(handout):
     handout.set_viewport_size({"width": 670, "height": 1000})  # A4, less its margins.
-    emulate_media(media="print")
+    handout.emulate_media(media="print")
     left, right = (handout.locator(f"#step-1 .{side}").bounding_box() for side in ("left", "right"))
     assert left["y"] == right["y"]
     assert right["x"] + right["width"] <= 670

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import PICTURE, STOCK_LAB, Lab, serving, write_notebook
+from tests.browser.lab import NOTEBOOK_7, PICTURE, STOCK_LAB, Lab, serving, write_notebook
 
 pytestmark = pytest.mark.browser
 
@@ -19,10 +19,15 @@ plain = rt.explore(small)
 plain"""
 
 
-def test_both_explorers_work_under_a_hubs_base_url(page, tmp_path):
+@pytest.mark.parametrize(
+    ("program", "path"),
+    [(STOCK_LAB, "lab/tree"), (NOTEBOOK_7, "notebooks")],
+    ids=["lab", "notebook"],
+)
+def test_both_explorers_work_under_a_hubs_base_url(page, tmp_path, program, path):
     write_notebook(tmp_path / "a.ipynb", FULL, PLAIN)
-    with serving([*STOCK_LAB, "--ServerApp.base_url=/user/student_a/"], tmp_path) as server:
-        page.goto(server.url("user/student_a/lab/tree/a.ipynb"))
+    with serving([*program, "--ServerApp.base_url=/user/student_a/"], tmp_path) as server:
+        page.goto(server.url(f"user/student_a/{path}/a.ipynb"))
         lab = Lab(page)
         lab.run_all()
         page.get_by_text("rays ·").wait_for()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import rt_explorer as rt
 from rt_explorer.widgets.panels.table import PANELS
-from tests.browser.lab import LAPTOP, until
+from tests.browser.lab import LAPTOP, not_in_firefox, until
 
 pytestmark = pytest.mark.browser
 
@@ -185,6 +185,7 @@ def test_the_keyboard_alone_types_nudges_undoes_and_saves(lab):
     until(lambda: rt.load(saved).max_depth == 2)
 
 
+@not_in_firefox("double-click")
 def test_a_double_click_deletes_one_and_replaces_nothing(lab):
     lab.press("Build")
     objects = lab.python("len(explorer.scene.objects)")

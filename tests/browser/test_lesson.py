@@ -17,8 +17,10 @@ def test_an_answer_is_saved_as_it_is_typed_and_is_there_the_next_time(page, tmp_
         Lab(page).explorer().wait_for()
         line = page.locator(".jp-CodeCell .cm-line", has_text="return -direction")
         Lab(page).command("notebook:select-last-run-cell")
-        line.click(click_count=3)
-        page.keyboard.insert_text(f"    {ANSWER}\n")
+        line.click()
+        for key in "End", "Shift+Home":
+            page.keyboard.press(key)
+        page.keyboard.insert_text(ANSWER)
         until(lambda: ANSWER in copy.read_text(encoding="utf-8"), "the answer to be saved")
     with serving(command, tmp_path) as server:
         page.goto(server.url())
