@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import math
 import os
 import secrets
 import shutil
@@ -190,12 +189,12 @@ class Lab:
         until(lambda: np.array_equal(self.pixels(which), rgb), "the exact picture")
 
     def place_of(self, x, y, which=0):
-        """The first place on the page that is inside a pixel. A mouse has only whole places."""
+        """The screen's pixel that holds the middle of the picture's. Firefox would round up."""
         canvas = self.explorer(which).locator(PICTURE)
         canvas.scroll_into_view_if_needed()
         box, width = canvas.bounding_box(), int(canvas.get_attribute("width"))
         scale = box["width"] / width
-        return math.ceil(box["x"] + x * scale), math.ceil(box["y"] + y * scale)
+        return int(box["x"] + (x + 0.5) * scale), int(box["y"] + (y + 0.5) * scale)
 
     def click_pixel(self, x, y, which=0):
         self.page.mouse.click(*self.place_of(x, y, which))
