@@ -25,7 +25,7 @@ from rt_explorer.tracer.rays import FAR, Segment
 from rt_explorer.tracer.shapes.box import cube_span
 from rt_explorer.tracer.support.functions import exp2, log2, power
 from rt_explorer.tracer.support.tables import Record
-from rt_explorer.tracer.vector import dot, gray, sign, signs_of, smallest
+from rt_explorer.tracer.vector import dot, sign, signs_of, smallest
 
 PIECES_IN_AN_OCTANT = 3
 # A piece is about 1 long, and a float32 has 24 bits.
@@ -71,6 +71,13 @@ def probe(shape: Record, point: Vec3, heading: Vec3) -> tuple[Floats, Floats]:
 
 
 @kernel
+def stays_outside(shape: Record, a: Vec3, b: Vec3) -> Mask:
+    """For two points of one octant. The gauge grows with |x|, |y| and |z|, so between the points
+    it is never less than at the innermost corner of their box."""
+    return probe(shape, minimum(abs(a), abs(b)), a)[0] > BEYOND_ROUNDING
+
+
+@kernel
 def is_convex(shape: Record) -> bool:
     return shape.east_west <= 2 and shape.north_south <= 2
 
@@ -80,12 +87,15 @@ def hit_superellipsoid(settings: Record, shape: Record, ray: Segment, lanes: Mas
     origin, direction, near = ray.origin, ray.direction, ray.near
     enter, leave = cube_span(origin / MARGIN, direction / MARGIN, zeros(Vec3))
     enter = maximum(enter, near)
-    searching = lanes & (enter < leave)
+    searching = lanes & (enter < minimum(leave, ray.far))
+    if not any_of(searching):
+        return floats(FAR)
     # From here on t counts from `enter`, where the numbers are small.
     origin, length = origin + direction * enter, leave - enter
     planes = -origin / direction
+    side = sign(probe(shape, origin, direction)[0])  # 1 for a ray that begins outside.
 
-    found, start, side = floats(FAR), floats(0), floats(0)
+    found, start = floats(FAR), floats(0)
     while any_of(searching):
         ahead = Vec3(
             where(planes.x > start, planes.x, FAR),
@@ -94,24 +104,24 @@ def hit_superellipsoid(settings: Record, shape: Record, ray: Segment, lanes: Mas
         )
         end = minimum(smallest(ahead), length)
         heading = direction * signs_of(origin + direction * ((start + end) / 2))
-        height, slope = probe(shape, origin + direction * start, heading)
-        side = where(side == 0, sign(height), side)  # 1 for a ray that began outside.
-        high, leaving = start, slope * side > 0
-        # No ray comes back once it draws away from all three planes, or from a convex shape.
-        searching = searching & ~((smallest(heading) > 0) & (side > 0) & (height > 0))
+        is_near = ~stays_outside(shape, origin + direction * start, origin + direction * end)
+        high, height, slope = start, floats(0), floats(0)
+        if any_of(searching & is_near):
+            height, slope = probe(shape, origin + direction * start, heading)
         for piece in range(1, PIECES_IN_AN_OCTANT + 1):
-            if not any_of(searching):
+            if not any_of(searching & is_near):
                 break
-            low, high, before = high, start + (end - start) * (piece / PIECES_IN_AN_OCTANT), height
+            low, high = high, start + (end - start) * (piece / PIECES_IN_AN_OCTANT)
+            before, was_leaving = height, slope * side > 0
             height, slope = probe(shape, origin + direction * high, heading)
             crossed = searching & (height * side <= 0)
-            turns, leaving = searching & (slope * side > 0) & ~leaving & ~crossed, slope * side > 0
+            turns = searching & is_near & (slope * side > 0) & ~was_leaving & ~crossed
             if any_of(crossed | turns):
                 t, crossed = bisect(
                     shape, origin, direction, heading, side, low, high, crossed, turns
                 )
                 found, searching = where(crossed, enter + t, found), searching & ~crossed
-            if is_convex(shape):
+            if is_convex(shape):  # A ray that draws away from it never comes back.
                 searching = searching & ((side < 0) | (height < before + BEYOND_ROUNDING))
         start, searching = end, searching & (end < length)
     return where(found > near, found, FAR)
@@ -130,16 +140,15 @@ def bisect(
     turns: Mask,
 ) -> tuple[Floats, Mask]:
     """Closes in on the first crossing; or, until one is seen, on the ray's closest approach."""
-    # A convex shape holds the octahedron, so its gauge changes no faster than |x| + |y| + |z|.
-    steepest = dot(abs(direction), gray(floats(1 if is_convex(shape) else FAR)))
-    for _ in range(BISECTIONS):
+    for halving in range(BISECTIONS):
+        if halving % 2 == 0 and not any_of(crossed):
+            misses = stays_outside(shape, origin + direction * low, origin + direction * high)
+            if not any_of(turns & ~misses):
+                break
         middle = (low + high) / 2
         height, slope = probe(shape, origin + direction * middle, heading)
         crossed_here = height * side <= 0
         crossed = crossed | (crossed_here & turns)
-        turns = turns & (height <= steepest * (high - low) + BEYOND_ROUNDING)
-        if not any_of(crossed | turns):
-            break
         too_far = crossed_here | ((slope * side > 0) & turns & ~crossed)
         low, high = where(too_far, low, middle), where(too_far, middle, high)
     return (low + high) / 2, crossed
