@@ -16,7 +16,8 @@ def launch(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SCENE", help="A scene, mesh or bookmarks file, a shipped name, or a notebook."
+            metavar="SCENE",
+            help="A scene, mesh or bookmarks file, a built-in scene's name, or a notebook.",
         ),
     ] = "default",
     settings: options.SetOption = None,
@@ -24,7 +25,7 @@ def launch(
     shaders: options.ShadersOption = None,
     lesson: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help='Open a lesson instead; "list" names them all.'),
+        typer.Option(metavar="NAME", help='Open a lesson instead; "list" shows their names.'),
     ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start the lesson in a new copy, and keep your old one.")

@@ -81,7 +81,7 @@ def as_a_student(scene: "Scene", mistakes: list[str] | None, stage: str | None) 
         from rt_explorer.coaching.mistakes import applicable_mistakes, mistake, with_mistakes
 
         for idle in sorted({mistake(name).id for name in mistakes} - {*applicable_mistakes(scene)}):
-            complain(f"warning: {idle} has nothing to act on in this scene")
+            complain(f"warning: {idle} has no effect in this scene")
         scene = with_mistakes(scene, mistakes)
     return scene
 

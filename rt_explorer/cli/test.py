@@ -85,13 +85,13 @@ def test(
 ) -> None:
     """Find the smallest scene that your tracer gets wrong.
 
-    For example: rt-explorer test scene6.test -- ./tracer {scene}
+    For example: rt-explorer test homework.test -- ./tracer "{scene}"
     """
     command, words = context.obj, words or []
     if show and not command and not words:
         return _open(output, port, browser)
     if len(words) > 1 or not command:
-        example = "rt-explorer test scene6.test -- ./tracer {scene}"
+        example = "rt-explorer test homework.test -- ./tracer"
         raise SceneError(f"give at most one scene, then --, and then your command, as in {example}")
     if show and watch:
         raise SceneError("give --open or --watch, not both")

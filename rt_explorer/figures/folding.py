@@ -68,7 +68,7 @@ class Folded:
             parts.append(f"{counted(self.hidden_rays, 'ray')} ({worth} of the color)")
         if self.merged_samples:
             parts.append(counted(self.merged_samples, "shadow sample"))
-        return f"Folded: {'; '.join(parts)}" if parts else ""
+        return f"Not shown: {'; '.join(parts)}" if parts else ""
 
 
 def lineage(tree: TreeRecord, ray: Ray) -> list[Ray]:

@@ -29,7 +29,12 @@ def test_unsaved_work_outlasts_everything(browser, page, tmp_path):
         lab = opened(page, server.url(), 5)
         lab.type_number("depth", "1")
         lab.wait_for_picture(picture(1))
-        lab.python(after="explorer.session.deck.add('Shallow')")
+        lab.press("Teach")
+        lab.press("Add bookmark")
+        page.locator(".rt-edit-name input").click()
+        page.keyboard.type("Shallow\n")  # It replaces the suggested name.
+        lab.wait_for("[each.name for each in explorer.bookmarks] == ['Shallow']")
+        lab.press("Explore")
 
         lab.command("notebook:run-all-cells")
         lab.explorer().get_by_text("changes are still here").wait_for()

@@ -119,7 +119,7 @@ def test_a_users_file_that_is_not_python_is_named_with_its_line(run):
 def test_a_mistake_with_nothing_to_act_on_is_pointed_out(run):
     mistakes = "--mistake", "inverted-ior", "--mistake", "FOV-axis"
     status, _, err = run("inspect", "probe-1-camera", 1, 1, *mistakes)
-    assert (status, "inverted-ior has nothing to act on" in err, "fov" in err) == (0, True, False)
+    assert (status, "inverted-ior has no effect" in err, "fov" in err) == (0, True, False)
 
 
 def test_running_out_of_memory_is_one_message(run, monkeypatch):

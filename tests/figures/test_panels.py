@@ -156,7 +156,7 @@ def test_every_ray_of_a_deep_tree_can_be_selected_and_clicked():
     for ray in tree.rays[:: len(tree.rays) // 12]:
         panel = tree.figure("tree", ray.number)
         assert panel.ray_at(*marks(panel, HIGHLIGHT)[0][-1]) == ray.number
-        assert any(text.startswith("Folded") for text in texts(panel))
+        assert any(text.startswith("Not shown") for text in texts(panel))
 
 
 def test_stepping_shows_the_rays_in_the_order_traced(glass):

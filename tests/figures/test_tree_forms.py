@@ -62,14 +62,14 @@ def test_folding_loses_no_ray_and_no_color(deep):
 def test_a_long_tree_prints_in_a_page_or_two_and_says_what_was_folded(deep):
     lines = str(deep).splitlines()
     assert len(lines) < 110
-    assert lines[-1].startswith("Folded: ")
+    assert lines[-1].startswith("Not shown: ")
 
 
 def test_the_samples_of_an_area_light_are_one_line():
     lamp = rt.SphereLight(name="lamp", position=(0, 3, 3), samples=16)
     lines = str(rt.inspect(ball(lights=[lamp]), 50, 50)).splitlines()
     assert "lamp: 16 of 16 lit" in lines[3]
-    assert lines[4:] == ["Folded: 16 shadow samples"]
+    assert lines[4:] == ["Not shown: 16 shadow samples"]
 
 
 def test_a_menu_always_holds_the_selected_ray(deep):

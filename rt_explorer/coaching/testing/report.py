@@ -75,9 +75,8 @@ class Smallest:
         x, y = self.tree.x, self.tree.y
         return (
             f"Pixel ({x}, {y}), counted from the top left, is "
-            f"{tuple(self.picture[y, x].tolist())} and should be {self.tree.rgb}. The correct "
-            "calculation follows. Print the same values in your tracer, and find the first one "
-            "that differs."
+            f"{tuple(self.picture[y, x].tolist())} and should be {self.tree.rgb}. Print your own "
+            "values for this pixel, and find the first one that differs from ours."
         )
 
     def pictures(self) -> dict[str, Bytes]:

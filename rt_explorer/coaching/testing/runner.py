@@ -88,7 +88,11 @@ class Program:
 
     def __post_init__(self) -> None:
         if not self.command:
-            raise SceneError("give the command that runs your tracer, as in -- ./tracer {scene}")
+            raise SceneError("give the command that runs your tracer, as in -- ./tracer")
+        if {"-encodedCommand", "-inputFormat"} <= set(self.command):
+            raise SceneError(
+                'PowerShell replaced a word in braces; put it in quotes, like "{scene}"'
+            )
         if not self.time_limit > 0:
             raise SceneError(f"the time limit must be above 0 seconds, not {self.time_limit:g}")
         if self.scene_as is not None and not stays_in_scratch(self.scene_as):
@@ -158,7 +162,7 @@ class Program:
         if found := found or shutil.which(self.home / word):
             return str(Path(found).absolute())
         if (self.home / word).is_file():
-            advice = "name its interpreter first, as in python tracer.py {scene}"
+            advice = "name its interpreter first, as in python tracer.py"
             raise SceneError(f"is not an executable program; {advice}", word)
         advice = "; leave out the quotes around the command" if " " in word else ""
         raise SceneError(f"no such program{advice}", self.command[0])

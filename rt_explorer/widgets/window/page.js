@@ -158,10 +158,10 @@ function render({ model, el }) {
     if (dialog() && !dialog().contains(target)) focusDialog();
   });
 
-  // What is typed replaces a number. A second click in the box places the caret.
+  // What is typed replaces a number or a bookmark's name. A second click places the caret.
   let isFirstClick = false;
   inside("focusin", ({ target }) => {
-    isFirstClick = target.matches(".rt-number input");
+    isFirstClick = target.matches(".rt-number input, .rt-edit-name input");
     if (isFirstClick) target.select();
   });
   inside("click", ({ target }) => {

@@ -27,9 +27,12 @@ from rt_explorer.widgets.parts import (
 )
 
 TOOLS = {
-    "orbit": ("Orbit", "Drag to turn the camera around the scene"),
+    "orbit": ("Orbit", "Drag to move the camera around the scene"),
     "pan": ("Pan", "Drag to slide the camera sideways"),
-    "zoom": ("Zoom", "Drag up or down to come closer or back away; the wheel does this too"),
+    "zoom": (
+        "Zoom",
+        "Drag up or down to move the camera closer or farther. The mouse wheel does this too",
+    ),
     "move": ("Move", "Drag an object to move it"),
     "focus": ("Focus", "Click what should be sharp"),
 }
@@ -56,7 +59,7 @@ class Toolbar:
             session.keys["Ctrl+s"] = save
             session.keys["Ctrl+Shift+s"] = partial(self._ask, "save")
             session.keys["Ctrl+o"] = partial(self._ask, "open")
-        self._undo = button("Undo", session.undo, "Take back the last change (Ctrl+Z)")
+        self._undo = button("Undo", session.undo, "Undo the last change (Ctrl+Z)")
         self._redo = button("Redo", session.redo, "Make that change again (Ctrl+Shift+Z)")
         reset = button("Reset", session.reset, "Back to the scene as it was opened or last saved")
         self._tools = button_group("rt-segments", TOOLS)
@@ -67,7 +70,11 @@ class Toolbar:
             files,
             row(self._undo, self._redo, reset),
             self._tools,
-            row(self._views, classes="rt-views", tooltip="The picture, or one fact of every pixel"),
+            row(
+                self._views,
+                classes="rt-views",
+                tooltip="Show the picture, or one quantity at every pixel, such as the normal",
+            ),
             classes="rt-toolbar",
         )
 

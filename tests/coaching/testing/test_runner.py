@@ -133,7 +133,13 @@ def test_a_run_can_be_cancelled(run):
 
 @pytest.mark.parametrize(
     ("command", "message"),
-    [([], "give the command"), (["./absent"], "no such program"), (["a.py"], "interpreter")],
+    [
+        ([], "give the command"),
+        (["./absent"], "no such program"),
+        (["a.py"], "interpreter"),
+        # What PowerShell makes of a bare {scene}.
+        (["a.py", "-encodedCommand", "cwBjAGUAbgBlAA==", "-inputFormat", "xml"], "in quotes"),
+    ],
 )
 def test_a_command_that_cannot_run_is_bad_input(tmp_path, command, message):
     (tmp_path / "a.py").touch()

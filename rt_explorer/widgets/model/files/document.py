@@ -204,7 +204,7 @@ class Document:
             self.opened = content
             store.change(scene=content, submission=None)
         if had_changes:
-            text = f"{self.name} changed on disk, and took the place of your unsaved changes."
+            text = f"{self.name} changed on disk, and replaced your unsaved changes."
             store.notify(f"{text}\n{warnings}".strip(), "warning", Undo=store.undo)
         else:
             store.notify(warnings, "warning")

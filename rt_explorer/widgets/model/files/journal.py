@@ -110,7 +110,7 @@ class Journal:
                 older.unlink()
             self._seconds_to_write = time.thread_time() - started
         except (OSError, RecursionError) as error:
-            text = f"Unsaved changes would not outlast a restart, so save often: {error}"
+            text = f"Autosave failed, so save often: {error}"
             self._store.keep_notice("journal", Notice(text, "warning"))
 
     def _carry_on(self) -> None:

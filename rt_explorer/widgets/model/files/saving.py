@@ -115,7 +115,7 @@ class Saving:
 
         answers: Answers
         if state.bookmark and not same_scene(state.bookmark.scene, state.scene):
-            text = f"The scene has changes that “{state.bookmark.name}” does not hold."
+            text = f"The scene has changes that are not in the bookmark “{state.bookmark.name}”."
             answers = {
                 "Add them as a bookmark": partial(after, deck.add),
                 "Retake this bookmark": partial(after, deck.retake),
@@ -123,8 +123,14 @@ class Saving:
             }
             self._store.ask(Question(text, answers))
         elif outside := outside_files(*(step.scene for step in state.bookmarks)):
-            text = "These files are outside the scene's folder. Should the bookmarks hold copies?"
-            answers = {"Only name them": partial(write, False), "Hold copies": partial(write, True)}
+            text = (
+                "These files are outside the scene's folder. Should the bookmarks file include "
+                "copies of them?"
+            )
+            answers = {
+                "Link to them": partial(write, False),
+                "Include copies": partial(write, True),
+            }
             self._store.ask(Question("\n".join([text, *map(str, outside)]), answers))
         else:
             write(False)

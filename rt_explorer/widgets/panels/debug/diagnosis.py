@@ -143,7 +143,9 @@ def _report(name: str, found: Diagnosis) -> str:
     if not found.matches:
         parts.append(
             paragraph(
-                "In the difference, blue pixels are explained and orange ones are not.", "rt-hint"
+                "To see all wrong pixels, choose “The difference” above. Blue ones are explained, "
+                "and orange ones are not.",
+                "rt-hint",
             )
         )
     return "".join(parts)

@@ -35,7 +35,7 @@ NO_EFFECT = "“{}” changes nothing that you can see in this scene."
 
 def explanation(name: str) -> str:
     mistake = MISTAKES[name]
-    parts = {"Looks": mistake.looks, "Why": mistake.why, "Mend": mistake.mend}
+    parts = {"Looks": mistake.looks, "Why": mistake.why, "Fix": mistake.mend}
     lines = "".join(f"<p><i>{label}:</i> {escape(text)}</p>" for label, text in parts.items())
     return f"<p><b>{escape(mistake.title)}.</b> <code>{name}</code></p>{lines}"
 
