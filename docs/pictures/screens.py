@@ -18,8 +18,8 @@ LECTURE = "spheres-to-glass"
 @contextmanager
 def launched(page, folder, *arguments):
     with serving([*LAUNCHER, *arguments], folder) as server:
-        page.goto(server.url())
         lab = Lab(page)
+        page.goto(server.url())
         lab.explorer().wait_for()
         yield lab
         page.goto("about:blank")
