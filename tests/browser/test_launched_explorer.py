@@ -54,6 +54,18 @@ def test_a_drag_a_click_and_a_reload(lab):
     lab.wait_for_picture(rt.render("default").rgb)
 
 
+def test_the_scene_follows_a_slider_that_is_still_held_and_one_undo_takes_it_back(lab):
+    slider, mouse = lab.slider("focal length"), lab.page.mouse
+    track = slider.locator(".noUi-base").bounding_box()
+    slider.locator(".noUi-handle").hover()
+    mouse.down()
+    mouse.move(track["x"] + track["width"] + 20, track["y"], steps=30)
+    lab.wait_for("explorer.scene.camera.focal_length == 8")
+    mouse.up()
+    lab.page.keyboard.press("Control+z")
+    lab.wait_for("explorer.scene is explorer.session.opened")
+
+
 def test_a_one_pixel_checkerboard_arrives_exactly(lab):
     # At distance 1 and focal length 1, each of 64 pixels covers one square.
     lab.python(

@@ -82,6 +82,14 @@ def with_materials(scene, change):
     return scene.replace(materials={name: change(each) for name, each in scene.materials.items()})
 
 
+def test_threads_do_not_change_the_diagnosis_of_a_large_scene(scene, monkeypatch):
+    monkeypatch.setattr("rt_explorer.coaching.diagnosis.sample.WORTH_THREADS", 0)
+    picture = oracle.render(scene, ["no-shadows"])
+    alone, together = (rt.diagnose(scene, picture, threads=count) for count in (1, 3))
+    assert together.findings == alone.findings
+    assert together.mistakes == ["no-shadows"]
+
+
 def test_a_gain_is_fitted_and_named_as_no_mistake(scene):
     dim = with_materials(scene, lambda old: old.replace(diffuse=np.divide(old.diffuse, np.pi)))
     found = rt.diagnose(scene, oracle.render(dim)).to_dict()

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import rt_explorer as rt
+from rt_explorer.rendering.render import prepared
 from tests.features.looking import glowing, hit_points
 from tests.features.test_clear_solids import floor_under, loose, rewound
 from tests.pictures import pixels_apart
@@ -34,6 +35,13 @@ def test_a_glowing_ball_does_not_put_out_the_light_inside_it(name):
 @pytest.mark.parametrize("name", LAMPS)
 def test_any_glowing_solid_is_a_lamp(name):
     assert floor_under(lamp(LAMPS[name]), light=LIGHTS["point"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_the_lamp_is_whichever_glowing_ball_the_light_has_moved_into():
+    balls = [lamp([rt.Sphere()], height) for height in (4, 8)]
+    scene = rt.Scene(objects=balls, lights=[LIGHTS["point"]])
+    assert prepared(scene).world.lamps.tolist() == [1, 0]
+    assert prepared(scene.set("lights.0.position.y", 8)).world.lamps.tolist() == [0, 1]
 
 
 def test_a_lamp_casts_a_shadow_from_another_light():

@@ -21,8 +21,9 @@ SAMPLE_PIXELS = 1024
 SOLVED = 0.01
 # Acne can darken a whole face, and so stand in for any lost light. Away from specks, that costs.
 SMOOTH_ACNE = 0.03
-# About half of each try is Python, which runs on one thread at a time.
-MOST_THREADS = 3
+# Python runs on one thread at a time. It is most of each try with fewer shapes than this, and about
+# a third with more.
+WORTH_THREADS, MOST_THREADS = 500, 3
 
 
 class Sample:
@@ -35,7 +36,8 @@ class Sample:
         earlier: Sequence["Sample"],
         threads: int | None,
     ) -> None:
-        self.threads = min(thread_count(threads), MOST_THREADS)
+        is_large = scenes[()].objects.shape_count >= WORTH_THREADS
+        self.threads = min(thread_count(threads), MOST_THREADS) if is_large else 1
         self.focus: Places = some_of(wrong, SAMPLE_PIXELS // 2)
         # What earlier samples found has to go on paying its way.
         parts = [self.focus, some_of(picture.judged, SAMPLE_PIXELS // 2)]
