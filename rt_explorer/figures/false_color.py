@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from rt_explorer.figures import wording
 from rt_explorer.figures.drawing.swatches import hex_color
 from rt_explorer.records.views import ViewRecord
-from rt_explorer.rendering.render import to_bytes
 
 Colors = NDArray[np.uint8]
 
@@ -85,8 +84,8 @@ class Painting(NamedTuple):
 def paint(view: ViewRecord, scale: Scale | None = None) -> Painting:
     """`scale` may come from another view's legend, so that the two can be compared."""
     values, meaning = view.values, view.meaning
-    if view.is_color:
-        return Painting(to_bytes(view.scene, values), Legend(view.title, meaning))
+    if view.levels is not None:
+        return Painting(view.levels, Legend(view.title, meaning))
     swatches = []
     if view.kind == "normal":
         rgb, scale = _as_channels(values / 2 + 0.5), None

@@ -74,8 +74,8 @@ def compare_accelerators(
         start = time.perf_counter()
         build_tree(packed.geometry, accelerator)
         built = time.perf_counter()
-        counts = view_numbers(packed, WORK, block, threads, None, cancel, counts_tests=True)
-        counts = counts.astype(np.int64)
+        numbers, _ = view_numbers(packed, WORK, block, threads, None, cancel, counts_tests=True)
+        counts = numbers.astype(np.int64)
         cost = View.of(
             packed.scene, "cost", None, counts[..., 1:].sum(2), time.perf_counter() - built
         )

@@ -34,11 +34,12 @@ def view_numbers(
     *,
     light: int | None = None,
     counts_tests: bool = False,
-) -> NDArray[Any]:
-    """(height, width, 3), for one of `tracer.hooks.views`. Each pixel of the result stands for
-    `block` pixels a side."""
+) -> tuple[NDArray[Any], NDArray[np.uint8]]:
+    """The numbers of one of `tracer.hooks.views`, and their bytes if they are taken for a color.
+    Both are (height, width, 3), and each of their pixels stands for `block` pixels a side."""
     scene, samples = packed.scene, packed.scene.sampling.samples
     canvas = Canvas.of_size(-(-scene.width // block), -(-scene.height // block))
+    inside = np.s_[: canvas.height, : canvas.width]
 
     def traced(numbers: range, report: Progress | None) -> NDArray[np.float32]:
         job = new_job(canvas, numbers, block=block)
@@ -54,10 +55,10 @@ def view_numbers(
                 first_lit_level=view not in (*_OF_LIGHTS, views.DIRECT, views.WORK),
             )
         run(packed, canvas, workspaces, report, cancel)
-        return canvas.linear[: canvas.height, : canvas.width]
+        return canvas.linear[inside]
 
     if view not in _COMBINED:
-        return traced(range(samples), progress)
+        return traced(range(samples), progress), canvas.rgb[inside]
 
     def report(sample: int, part: float) -> None:
         if progress:
@@ -68,4 +69,4 @@ def view_numbers(
         report(sample, 0)
         total = total.astype(float, copy=False)  # A float32 is exact only up to 2²⁴.
         _COMBINED[view](total, traced(range(sample, sample + 1), partial(report, sample)), total)
-    return total
+    return total, canvas.rgb[inside]

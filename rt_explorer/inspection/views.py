@@ -94,13 +94,19 @@ class View(ViewRecord):
 
     @classmethod
     def of(
-        cls, scene: Scene, kind: str, light: int | None, values: NDArray[Any], seconds: float
+        cls,
+        scene: Scene,
+        kind: str,
+        light: int | None,
+        values: NDArray[Any],
+        seconds: float,
+        levels: NDArray[np.uint8] | None = None,
     ) -> Self:
         title, meaning = _title(scene, kind, light), KINDS[kind].meaning
         if kind in TERMS:
             terms = [*TERMS, *["scattered"] * (scene.integrator == "path")]
             meaning += f". The picture is {' + '.join(terms)}"
-        return cls(scene, kind, light, values, seconds, title, meaning, kind in _COLORS)
+        return cls(scene, kind, light, values, seconds, title, meaning, levels)
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
@@ -156,10 +162,12 @@ def view(
         needs = needs | {"conventions.depth_limit": "local"}  # It changes the first hit's share.
     packed = prepared(scene.update(needs))
     start, numbers = time.perf_counter(), KINDS[kind].numbers
-    found = view_numbers(
+    found, rgb = view_numbers(
         packed, numbers, block, threads, progress, cancel, light=light, counts_tests=kind == "cost"
     )
-    return View.of(scene, kind, light, _finished(packed, kind, found), time.perf_counter() - start)
+    values = _finished(packed, kind, found)
+    levels = np.ascontiguousarray(in_channel_order(scene, rgb)) if kind in _COLORS else None
+    return View.of(scene, kind, light, values, time.perf_counter() - start, levels)
 
 
 def view_titles(scene: Scene) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from rt_explorer.scene.scene import Scene
@@ -20,4 +21,5 @@ class ViewRecord:
     seconds: float
     title: str
     meaning: str
-    is_color: bool
+    levels: NDArray[np.uint8] | None
+    """For a part of the picture's color, the bytes that the picture would have for it."""
