@@ -10,7 +10,7 @@ from rt_explorer.scene import limits
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.scene.fields import Array
 from rt_explorer.scene.shapes import SHAPE_TYPES, Mesh, Object, Shape, Triangle
-from rt_explorer.scene.transforms import IDENTITY, compose
+from rt_explorer.scene.transforms import IDENTITY
 from rt_explorer.scene.value import build_one_of
 
 DEFAULT_MATERIAL_NAME = "default"
@@ -83,7 +83,7 @@ class Objects(tuple[Object, ...]):
     ) -> Iterator[Placed]:
         for index, each in enumerate(self):
             path, material = f"{prefix}.{index}", str(each.material or inherited)
-            matrix = compose(each.transform, start)
+            matrix = each.steps_after(start)
             places = (*around, Operand(prefix, operation, index, len(self))) if operation else ()
             if isinstance(each, Shape):
                 yield Placed(each, path, material, matrix, places)

@@ -1,8 +1,9 @@
 """The things that rays hit."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,7 @@ from rt_explorer.scene.fields import (
     unit,
 )
 from rt_explorer.scene.materials import Material
-from rt_explorer.scene.transforms import Transform, affine
+from rt_explorer.scene.transforms import IDENTITY, Transform, affine, compose
 from rt_explorer.scene.value import Value
 
 Radius = Annotated[Positive, Slider(0.05, 5)]
@@ -47,6 +48,8 @@ def _material(given: Any) -> Material | str | None:
 class Object(Value):
     """A shape or a group."""
 
+    __slots__ = ("_last_composed",)
+
     name: str = ""
     """The name that the explorer and the ray tree show for this object."""
     material: Annotated[Material | str | None, PlainValidator(_material)] = None
@@ -54,6 +57,20 @@ class Object(Value):
     transform: Transform = ()
     """Steps that translate, rotate or scale the object. The last step in the list is applied
     first."""
+
+    def steps_after(self, start: Array) -> Array:
+        """The matrix of its groups, times that of its own steps."""
+        if not self.transform:
+            return start
+        # When one object moves, all the others are asked again.
+        with suppress(AttributeError):
+            last_start, matrix = object.__getattribute__(self, "_last_composed")
+            if last_start is start or last_start.tobytes() == start.tobytes():
+                return cast(Array, matrix)
+        matrix = compose(self.transform, start)
+        matrix.flags.writeable = False
+        object.__setattr__(self, "_last_composed", (start, matrix))
+        return matrix
 
 
 class Shape(Object):
@@ -63,7 +80,7 @@ class Shape(Object):
 
     def own_matrix(self) -> Array:
         """Takes the unit shape to this one, before any transform step."""
-        return np.eye(4)
+        return IDENTITY
 
 
 def frame_around(axis: Any) -> Array:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BeforeValidator, PlainValidator, field_validator
@@ -42,16 +42,6 @@ def transformed(points: Array, matrix: Array) -> Array:
 
 
 class Step(Value):
-    __slots__ = ("_matrix",)
-
-    def remembered_matrix(self) -> Array:
-        """When one object moves, the steps of all the others are composed again."""
-        try:
-            return cast(Array, object.__getattribute__(self, "_matrix"))
-        except AttributeError:
-            object.__setattr__(self, "_matrix", matrix := self.matrix())
-            return matrix
-
     def matrix(self) -> Array:
         raise NotImplementedError
 
@@ -187,7 +177,7 @@ def compose(steps: Iterable[Step], start: Array = IDENTITY) -> Array:
     """Each step multiplies on the right, so the last one listed acts first."""
     with np.errstate(all="ignore"):  # What overflows is refused when it is packed.
         for step in steps:
-            start = start @ step.remembered_matrix()
+            start = start @ step.matrix()
     return start
 
 

@@ -50,8 +50,10 @@ def is_mostly_copies(geometry: Geometry) -> bool:
 
 def build_two_levels(geometry: Geometry) -> Tree:
     meshes, storage = large_meshes(geometry), geometry.storage
-    originals = {_likeness(*each): each for each in reversed(meshes.values())}
-    hierarchies = [_hierarchy(*originals[_likeness(*each)]) for each in meshes.values()]
+    kinds = [_likeness(*each) for each in meshes.values()]
+    by_kind = dict(zip(reversed(kinds), reversed(meshes.values()), strict=True))
+    shared = {kind: _hierarchy(*first_copy) for kind, first_copy in by_kind.items()}
+    hierarchies = [shared[kind] for kind in kinds]
     others = with_rods_cut(geometry, _boxes_without(geometry, list(meshes)))
     # The top level comes first in both tables, with room for the most that it can need.
     top_items = len(others) + len(meshes)
@@ -91,7 +93,7 @@ def _likeness(vertices: Array, faces: NDArray[np.int32]) -> tuple[int, bytes]:
 def _boxes_without(geometry: Geometry, objects: list[int]) -> Table:
     """Planes are left out too."""
     firsts, counts = geometry.first_shapes[:-1], np.diff(geometry.first_shapes)
-    counts[objects] = counts[np.isin(firsts, geometry.planes)] = 0
+    counts[objects] = counts[firsts.searchsorted(geometry.planes)] = 0
     gaps = np.repeat(firsts + counts - counts.cumsum(), counts)
     return np.asarray(geometry.all_boxes)[np.arange(len(gaps)) + gaps]
 

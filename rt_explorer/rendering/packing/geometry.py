@@ -204,7 +204,7 @@ def _stay_round(placed: Sequence[Placed], linear: Array) -> NDArray[np.bool_]:
     squares = linear @ linear.mT
     is_even = np.abs(squares / squares[:, :1, :1] - np.eye(3)).max(axis=(1, 2)) < 1e-12
     return np.asarray(
-        is_even & np.array([isinstance(each.shape, Sphere) for each in placed], np.bool_)
+        is_even & np.array([each.shape.type_name == "sphere" for each in placed], np.bool_)
     )
 
 
@@ -223,8 +223,8 @@ def _describe_objects(
     objects["has_uv"][list(meshes)] = [uvs is not None for _, uvs in values]
 
     rows = np.asarray(objects)
-    for number, each in enumerate(placed):
-        for name, value in _own_numbers(each.shape).items():
+    for number in np.flatnonzero(kinds != tables.TRIANGLE).tolist():
+        for name, value in _own_numbers(placed[number].shape).items():
             rows[name][number] = value
 
 
@@ -257,8 +257,7 @@ def _bounds(
     bounds = np.stack([centers - reach, centers + reach], axis=1)
     bounds[kinds == KINDS["cone"], 0] = cone_ends[:, :, 0].min(axis=1)
     bounds[kinds == KINDS["cone"], 1] = cone_ends[:, :, 1].max(axis=1)
-    for number, mesh in meshes.items():
-        bounds[number] = mesh.bounds
+    bounds[list(meshes)] = np.reshape([mesh.bounds for mesh in meshes.values()], (-1, 2, 3))
     return bounds
 
 
