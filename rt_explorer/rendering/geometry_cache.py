@@ -1,6 +1,7 @@
 """Remembers the last few scenes' geometry, so that a slider repacks only a few numbers."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,11 +14,14 @@ from rt_explorer.rendering.accelerators.instances import (
     large_meshes,
 )
 from rt_explorer.rendering.accelerators.tree import Tree
+from rt_explorer.rendering.dragging import Held, held_still
 from rt_explorer.rendering.packing.displacement import displaced
 from rt_explorer.rendering.packing.geometry import Geometry, pack_geometry
 from rt_explorer.rendering.packing.media import Ranking, rank_solids
 from rt_explorer.rendering.packing.solids import Body, bodies_of
 from rt_explorer.rendering.packing.storage import offer
+from rt_explorer.scene.fields import Array
+from rt_explorer.scene.groups import Placed
 from rt_explorer.scene.scene import Accelerator, Scene
 
 MOST_ENTRIES = 6
@@ -33,6 +37,8 @@ class CachedGeometry:
     geometry: Geometry
     follows_a_move: bool
     """Whether a scene with as many shapes came just before it."""
+    shift: Array | None = None
+    """Only for rough pictures: `geometry` is the scene's, moved back by this."""
     trees: dict[Accelerator, Tree] = field(default_factory=dict)
     two_levels: Tree | None = None
     clear_bodies: tuple[Any, list[Body]] | None = None
@@ -84,22 +90,30 @@ _recent: list[CachedGeometry] = []
 _lock = threading.Lock()
 
 
-def cached_geometry(scene: Scene) -> CachedGeometry:
+def cached_geometry(scene: Scene, rough: bool = False) -> CachedGeometry:
     key = [(name, each.displacement) for name, each in scene.materials.items()], scene.objects
     with _lock:
-        entry = next((each for each in _recent if each.key == key), None)
+        usable = (each for each in _recent if rough or each.shift is None)
+        entry = next((each for each in usable if each.key == key), None)
     if entry is None:
         placed = displaced(scene)
         count = sum(each.shape.shape_count for each in placed)
         with _lock:
             follows_a_move = any(len(each.geometry.shapes) == count for each in _recent)
+            held = _held(placed, count) if rough and count >= WORTH_A_DRAFT else None
             _make_room(count)
+        placed, origin, shift = held or (placed, None, None)
         numbers = {name: number for number, name in enumerate(scene.materials)}
-        entry = CachedGeometry(key, pack_geometry(placed, numbers), follows_a_move)
+        entry = CachedGeometry(key, pack_geometry(placed, numbers, origin), follows_a_move, shift)
     with _lock:
         entry.key = key  # The very same objects compare at once next time.
         _recent[:] = [entry, *(each for each in _recent if each is not entry)]
     return entry
+
+
+def _held(placed: Sequence[Placed], shapes: int) -> Held | None:
+    before = next((each.geometry for each in _recent if len(each.geometry.shapes) == shapes), None)
+    return held_still(placed, before) if before else None
 
 
 def _make_room(shapes: int) -> None:

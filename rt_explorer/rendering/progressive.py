@@ -23,7 +23,7 @@ def coarse(
 ) -> NDArray[np.uint8]:
     """One ray through the middle of each square of `block` pixels a side."""
     once = scene.set("sampling.samples", 1) if scene.sampling.samples > 1 else scene
-    exposure = Exposure(once, block=block, draft=True)
+    exposure = Exposure(once, block=block, finish="rough")
     exposure.add_samples(1, progress, cancel)
     return exposure.frame().rgb
 

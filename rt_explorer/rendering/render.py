@@ -28,7 +28,7 @@ from rt_explorer.rendering.threads import (
     run_here,
     thread_count,
 )
-from rt_explorer.rendering.world import Packed, pack, pack_rules
+from rt_explorer.rendering.world import Finish, Packed, pack, pack_rules
 from rt_explorer.scene.scene import Integrator, Scene
 from rt_explorer.scene.shapes import Mesh
 from rt_explorer.simd.caching import cache_folder, is_cached
@@ -106,15 +106,15 @@ class Exposure:
     """A picture that gathers samples. With `block` above 1, each of its pixels stands for many."""
 
     def __init__(
-        self, scene: Scene, threads: int | None = None, block: int = 1, draft: bool = False
+        self, scene: Scene, threads: int | None = None, block: int = 1, finish: Finish = "final"
     ) -> None:
         self.scene, self.block = scene, block
         self.canvas = Canvas.of_size(-(-scene.width // block), -(-scene.height // block))
         self.threads = min(thread_count(threads), -(-self.canvas.height // TILE_HEIGHT))
-        self.packed = prepared(scene, draft)
+        self.packed = prepared(scene, finish)
         self.samples, self.seconds = 0, 0.0
         self.ray_counts: Counter[str] = Counter()
-        has_alpha = scene.conventions.alpha and not draft
+        has_alpha = scene.conventions.alpha and finish == "final"
         self.mattes = (
             [Exposure(each, threads, block) for each in mattes(scene)] if has_alpha else []
         )
@@ -161,7 +161,7 @@ class Exposure:
 
 def trace_pixels(scene: Scene, x: Any, y: Any) -> tuple[NDArray[np.float32], NDArray[np.uint8]]:
     """`frame.linear[y, x]` and `frame.rgb[y, x]` without the rest, on one thread."""
-    packed, canvas = prepared(scene, draft=True), Canvas.of_pixels(x, y)
+    packed, canvas = prepared(scene, "draft"), Canvas.of_pixels(x, y)
     job = new_job(canvas, range(scene.sampling.samples))
     work = new_workspace(packed, canvas, job)
     if scene.accelerator == "bvh" and len(x) * _most_rays_in_a_pixel(scene) <= BRIEF_RAYS:
@@ -198,13 +198,13 @@ def in_channel_order(scene: Scene, colors: NDArray[Any]) -> NDArray[Any]:
     return colors if order == (0, 1, 2) else colors[..., order]
 
 
-def prepared(scene: Scene, draft: bool = False) -> Packed:
-    """The scene packed, and the tracer ready for it. A draft may have a looser accelerator."""
+def prepared(scene: Scene, finish: Finish = "final") -> Packed:
+    """The scene packed, and the tracer ready for it."""
     if scene.integrator not in _loaded:
         cached_geometry(scene)  # What is past a limit is refused now, and not after a compile.
         if COMPILED:
             warm_up(scene.integrator)
-    return pack(scene, draft)
+    return pack(scene, finish)
 
 
 def first_picture(scene: Scene, cancel: threading.Event | None = None) -> Frame | None:

@@ -1,8 +1,8 @@
 """A scene as the tracer reads it."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from rt_explorer.rendering.packing.mistake_parameters import loses_track, pack_m
 from rt_explorer.rendering.projection import image_plane, panorama_turns
 from rt_explorer.scene import limits
 from rt_explorer.scene.fields import Array
+from rt_explorer.scene.mistake_parameters import MistakeParameters
 from rt_explorer.scene.scene import Scene
 from rt_explorer.scene.textures import Background, Gradient, Texture
 from rt_explorer.tracer.support import tables
@@ -53,6 +54,11 @@ DIFFUSE_DIRECTIONS = {
 }
 SEAMS = {"-z": 0, "-x": 0.25, "+x": 0.75}
 SRGB_EXPONENT = 2.4
+_NO_MISTAKES = MistakeParameters()
+
+# While a mesh is dragged, a draft is ready sooner, with a looser accelerator. A rough picture is
+# ready sooner still, but may differ by rounding.
+Finish = Literal["final", "draft", "rough"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +70,14 @@ class Packed:
     world: World
 
 
-def pack(scene: Scene, draft: bool = False) -> Packed:
-    cached = cached_geometry(scene)
+def pack(scene: Scene, finish: Finish = "final") -> Packed:
+    # Some mistakes read an object's own translation, so it must be the true one.
+    is_rough = finish == "rough" and scene.mistake_parameters == _NO_MISTAKES
+    cached = cached_geometry(scene, is_rough)
+    tree = (cached.tree if finish == "final" else cached.draft_tree)(scene.accelerator)
     geometry = cached.geometry
-    tree = (cached.draft_tree if draft else cached.tree)(scene.accelerator)
+    if cached.shift is not None:
+        geometry = replace(geometry, origin=geometry.origin + cached.shift)
     textures = TextureTable(scene.conventions)
     materials = pack_materials([*scene.materials.values(), AIR], scene.conventions, textures)
     ranking, mixes = cached.ranked_solids(scene), scene.conventions.reflections == "mixed"

@@ -9,7 +9,7 @@ from rt_explorer.rendering.cells import cells_at
 from rt_explorer.rendering.geometry_cache import cached_geometry
 from rt_explorer.rendering.packing import geometry
 from rt_explorer.rendering.packing.storage import Storage
-from rt_explorer.rendering.render import Exposure
+from rt_explorer.rendering.render import Exposure, trace_pixels
 from rt_explorer.tracer.support.tables import SHAPE
 
 
@@ -113,11 +113,50 @@ def test_any_part_of_a_table_keeps_it_from_being_lent_again(part):
     assert storage.is_free
 
 
+def beside_others(**fields):
+    marble = rt.Material(diffuse=rt.Marble(), mirror=0.2)
+    mesh = cloud(11_000, transform="T 0 0 -4", material=marble)
+    return flock(0).replace(objects=[*flock(0).objects, mesh], **fields)
+
+
 def test_a_dragged_mesh_is_drawn_the_same_in_a_draft():
-    before = flock(0).replace(objects=[*flock(0).objects, cloud(11_000, transform="T 0 0 -4")])
+    before = beside_others()
     still = rt.render(before).rgb
+    y, x = np.indices(still.shape[:2]).reshape(2, -1)
     for step in "T 1 0.5 -4", "T 0 0 -4; R 70 1 1 0":
         moved = before.set("objects.4.transform", step)
-        draft = progressive.coarse(moved, 1)
+        draft = trace_pixels(moved, x, y)[1].reshape(still.shape)
         assert cached_geometry(moved).two_levels and not cached_geometry(moved).trees
     assert np.array_equal(draft, rt.render(moved).rgb) and not np.array_equal(draft, still)
+
+
+def test_a_drag_moves_none_of_a_large_meshs_triangles(monkeypatch):
+    scene, filled, fill = beside_others(), [], geometry.fill_triangles
+    rt.render(scene)
+    monkeypatch.setattr(geometry, "fill_triangles", lambda *a: (filled.append(a[0]), fill(*a)))
+    for x in 0.1, 0.2, -0.7:
+        progressive.coarse(scene.set("objects.4.transform.0.by", (x, 0.3, -4)), 1)
+    assert [mesh.shape.shape_count for mesh in filled] == [5, 5, 5]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {},
+        {"objects.4.material": "red"},
+        {"objects.4.smooth": True},
+        {"objects.3.center": (1, 1, -4)},
+        {"objects.4.transform": "T 0.6 0.3 -3.5; R 50 0 1 0"},
+        {"objects.4.transform.0.by": (1e7, 0, 0)},
+        "direction-translated",
+    ],
+)
+def test_a_rough_picture_of_a_drag_differs_only_by_rounding(edit):
+    scene = beside_others()
+    rt.render(scene)
+    progressive.coarse(scene.set("objects.4.transform.0.by", (-0.3, 0, -4)), 1)
+    moved = scene.set("objects.4.transform.0.by", (0.61, 0.33, -3.7))
+    moved = rt.with_mistakes(moved, edit) if isinstance(edit, str) else moved.update(edit)
+    rough, final = progressive.coarse(moved, 1), rt.render(moved)
+    assert np.array_equal(final.linear, without_history(moved))
+    assert (np.abs(rough.astype(int) - final.rgb).max(axis=2) > 1).sum() <= 3

@@ -62,7 +62,7 @@ class BlockMeans:
         pictures = []
         for seed in 1, 2:
             sampling = scene.sampling.replace(samples=OUR_PATHS, seed=seed)
-            exposure = Exposure(scene.replace(sampling=sampling), self.threads, self.side, True)
+            exposure = Exposure(scene.replace(sampling=sampling), self.threads, self.side, "draft")
             exposure.add_samples(OUR_PATHS)
             pictures.append(exposure.frame().linear[: self.shape[0], : self.shape[1]])
         one, other = pictures

@@ -74,7 +74,9 @@ class Geometry:
         return bool(self.objects["smooth"].any())
 
 
-def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geometry:
+def pack_geometry(
+    placed: Sequence[Placed], materials: Mapping[str, int], origin: Array | None = None
+) -> Geometry:
     kinds = np.array([KINDS[each.shape.type_name] for each in placed], np.int32)
     steps = np.array([each.steps_matrix for each in placed]).reshape(-1, 4, 4)
     own = np.array([each.shape.own_matrix() for each in placed]).reshape(-1, 4, 4)
@@ -108,7 +110,7 @@ def pack_geometry(placed: Sequence[Placed], materials: Mapping[str, int]) -> Geo
     ends = _end_discs(matrices[is_cone], objects[is_cone])
     bounds = _bounds(kinds, matrices, ends, meshes)
     _refuse_out_of_reach(placed, np.abs(bounds).max(axis=(1, 2)))
-    origin = _finest_origin(bounds, kinds, meshes)
+    origin = _finest_origin(bounds, kinds, meshes) if origin is None else origin
     anchors = _anchors(kinds, inverses, centers - origin, bounds)
     objects["anchor"], objects["anchored"] = anchors, anchors.any(axis=1)
     objects["center"] = centers - origin + np.einsum("nij,nj->ni", linear, anchors)

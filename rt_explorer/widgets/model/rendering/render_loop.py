@@ -15,6 +15,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.rendering.render import prepared, tracer_is_cached, warm_up
 from rt_explorer.rendering.threads import Cancelled
 from rt_explorer.scene.scene import Integrator
@@ -123,7 +124,7 @@ class RenderLoop:
 
     def _first_pass(self, side: State, cancel: threading.Event) -> Pass:
         # Building the accelerator takes as long at any size, so it is kept out of the timing.
-        prepared(side.drawn, draft=True)
+        prepared(side.drawn, "rough" if side.view == PLAIN_VIEW else "final")
         while True:
             block, started = self._first_block(side), time.perf_counter()
             # Only at the coarsest can a pass be expected to run over, and there is no more to try.
