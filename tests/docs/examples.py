@@ -40,6 +40,7 @@ def blocks(page):
 
 def compare(shown, printed, place, may_shorten=True):
     flags = doctest.NORMALIZE_WHITESPACE | (doctest.ELLIPSIS if may_shorten else 0)
+    shown, printed = (each.replace(os.sep, "/") for each in (shown, printed))
     if not doctest.OutputChecker().check_output(shown, printed, flags):
         pytest.fail(f"{place} shows:\n{shown}\nbut it prints:\n{printed}", pytrace=False)
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import rt_explorer as rt
@@ -24,6 +26,6 @@ def refusal(write):
         path = write(name, content)
         with pytest.raises(rt.SceneError) as caught:
             rt.load(path)
-        return str(caught.value).replace(f"{path.parent}/", "")
+        return str(caught.value).replace(f"{path.parent}{os.sep}", "")
 
     return refusal

@@ -19,6 +19,15 @@ def test_copies_of_a_mesh_are_saved_once(tmp_path, rows):
     assert rt.load(path) == scene
 
 
+def test_python_code_names_the_arrays_that_copies_share():
+    mesh = copies(1).objects[0]
+    scene = rt.Scene(objects=[mesh.replace(transform=f"T {k} 0 0") for k in range(50)])
+    exec(code := rt.to_python(scene), variables := {})
+    assert variables["scene"] == scene
+    assert code.count("extract(") == 2
+    assert len({id(each.vertices) for each in variables["scene"].objects}) == 1
+
+
 def test_a_picture_that_two_materials_use_is_saved_once(tmp_path):
     picture = rt.ImageTexture(pixels=np.random.default_rng(0).integers(0, 255, (9, 9, 3), np.uint8))
     scene = rt.Scene(materials={"a": rt.Material(diffuse=picture)}, background=picture)

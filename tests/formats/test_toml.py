@@ -146,7 +146,8 @@ def test_what_a_file_no_longer_holds_is_embedded(write, tmp_path):
 
 
 def test_a_material_in_the_scene_takes_the_place_of_a_mesh_files_own(write):
-    text = f'[materials.door]\nior = 2\n[[objects]]\ntype = "mesh"\nfile = "{SAMPLES}/tent.obj"'
+    mesh = (SAMPLES / "tent.obj").as_posix()
+    text = f'[materials.door]\nior = 2\n[[objects]]\ntype = "mesh"\nfile = "{mesh}"'
     scene = rt.load(write("scene.toml", text))
     assert [scene.materials[each.material].ior for each in scene.placed] == [1, 2]
 

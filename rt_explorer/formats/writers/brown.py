@@ -1,6 +1,7 @@
 """The JSON scenes of Brown's CSCI 1230: unit shapes, inside a group for each few steps."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -117,6 +118,8 @@ def _material(material: Material, destination: Destination) -> dict[str, Any]:
 
 def _from_above(name: str, destination: Destination) -> str:
     """The course's names of files start at the parent of the scene's folder."""
+    if Path(name).is_absolute():  # On Windows, a file on another drive.
+        return name
     return f"{destination.folder.resolve().name or '.'}/{name}"
 
 
