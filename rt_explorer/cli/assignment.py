@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 CONTENTS = {
     "scenes": "the scenes to hand out",
     "references": "the reference pictures",
-    "students": "each student's own variant of the scenes",
     "rubric.toml": "points and deductions",
     "gradescope.zip": "the autograder to upload",
     "github-classroom": "files for the template repository",
+}
+WITH_VARIANTS = {
+    "scenes": "the original scenes, which are not for the students",
+    "students": "the scenes to hand out, in a folder for each student",
 }
 
 
@@ -89,7 +92,7 @@ def assignment(
         build=build,
         command=context.obj,
     )
-    for name, purpose in CONTENTS.items():
+    for name, purpose in (CONTENTS | (WITH_VARIANTS if ids else {})).items():
         if (output / name).exists():
             print(f"{output / name}: {purpose}")
-    print(f"To grade it: rt-explorer grade {output} DOWNLOAD.zip")
+    print(f"To grade it: rt-explorer grade {output} DOWNLOAD.zip -o {output}-grades")

@@ -21,7 +21,7 @@ INTERRUPTED = 130
 
 ScenesArgument = Annotated[
     list[Path],
-    typer.Argument(metavar="SCENES...", help="A folder of scenes, or the scenes themselves."),
+    typer.Argument(metavar="SCENES", help="A folder of scenes, or the scenes themselves."),
 ]
 ReferencesOption = Annotated[
     Path | None,

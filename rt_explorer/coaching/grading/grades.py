@@ -119,7 +119,7 @@ class Result:
                 whose = (
                     f"the variant for {found.drawn_for}" if found.drawn_for else "the shared scene"
                 )
-                notes.append(f"{scene} is a right picture of {whose}.")
+                notes.append(f"The picture of {scene} matches {whose}, and not this student's own.")
             elif found.verdict == "not judged":
                 notes.append(f"{scene}: {found.summary}")
         held = "The score is left out of the gradebook files until you override it."
@@ -226,13 +226,15 @@ class Grades:
             lines.append(f"  {group.id}: {counted(len(group.scenes_by_student), 'student')}")
         lines.append("The pictures were judged with these settings.")
         lines += [f"  {label}: {text}" for label, text in self.labeled_settings.items()]
+        if overridden := sum(each.overridden for each in self.results):
+            lines.append(f"overrides.csv sets a score for {counted(overridden, 'student')}.")
         if self.left_out:
             lines.append(f"These files belong to no student: {', '.join(map(repr, self.left_out))}")
         if same := {name for each in self.identical for name in each.students}:
             students = counted(len(same), "student")
             lines.append(
                 f"For {students}, a file is identical to a reference picture or to a classmate's. "
-                "That costs no points."
+                "That alone costs no points."
             )
         for each in self.results:
             if each.concerns:

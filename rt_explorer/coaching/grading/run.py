@@ -8,7 +8,6 @@ from pathlib import Path
 from rt_explorer.coaching.diagnosis.diagnose import USUAL_ALLOWANCE
 from rt_explorer.coaching.given_pictures import PictureLike
 from rt_explorer.coaching.grading.grades import Grades, Result
-from rt_explorer.coaching.grading.intake.archives import folder_files
 from rt_explorer.coaching.grading.intake.downloads import open_download
 from rt_explorer.coaching.grading.intake.scenes import RUBRIC, Assignment, ScenesLike, read_scenes
 from rt_explorer.coaching.grading.intake.submissions import (
@@ -25,6 +24,7 @@ from rt_explorer.coaching.grading.marks.overrides import (
     start_overrides,
 )
 from rt_explorer.coaching.grading.marks.rubric import find_rubric, read_rubric, usual_rubric_text
+from rt_explorer.coaching.grading.reports.folder import check_folder, claim_folder
 from rt_explorer.coaching.grading.reports.gradebooks import write_gradebook
 from rt_explorer.coaching.grading.reports.pages import write_pages
 from rt_explorer.coaching.grading.reports.sheets import GRADES, as_written, write_sheets
@@ -37,7 +37,6 @@ from rt_explorer.executors import check_executor
 from rt_explorer.files import FilePath, user_path
 from rt_explorer.progress import progress_bar
 from rt_explorer.scene.conventions import Conventions
-from rt_explorer.scene.errors import SceneError
 from rt_explorer.writing import write_text
 
 
@@ -78,7 +77,7 @@ def grade(
     assignment, source, folder = read_scenes(scenes), user_path(students), user_path(output)
     settings = Settings.checked(upto, max_pixels, levels, mask)
     check_executor(executor)
-    _check_output(folder, source)
+    check_folder(folder, source, assignment)
     rubric_file = find_rubric(rubric, assignment.folder, folder)
     rules = read_rubric(rubric_file, assignment.scenes)
     truth = None if references is None else user_path(references)
@@ -120,6 +119,7 @@ def grade(
         notes=tuple(standards.notes),
         references=standards.given,
     )
+    claim_folder(folder, assignment)
     if rubric_file is None:
         write_text(folder / RUBRIC, usual_rubric_text(assignment.scenes))
     start_overrides(folder / OVERRIDES)
@@ -127,14 +127,6 @@ def grade(
     write_sheets(grades)
     write_gradebook(grades, download.system, rules)
     return grades
-
-
-def _check_output(folder: Path, students: Path) -> None:
-    if folder.is_file() or folder.resolve() == students.resolve():
-        raise SceneError("the reports need a folder of their own", str(folder))
-    among_students = folder.resolve().parent == students.resolve()
-    if among_students and any(each.is_picture for each in folder_files(folder)):
-        raise SceneError("is a student's folder; the reports need one of their own", str(folder))
 
 
 def _cases(hand_in: HandIn, assignment: Assignment) -> dict[str, Case]:

@@ -101,6 +101,25 @@ def test_overrides_survive_a_regrade_and_say_so(grade, tmp_path):
     assert "Sent by mail." in (tmp_path / "out/feedback/b.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("second", ["hw2/other.toml", "hw2/scene.toml"])
+def test_one_assignments_overrides_never_reach_another(tmp_path, second):
+    def grade(file):
+        return rt.grade(tmp_path / file, tmp_path / "class", tmp_path / "out", progress=False)
+
+    write_files(tmp_path, {"class/a/scene.png": png("flat"), "hw1/.keep": b"", "hw2/.keep": b""})
+    rt.save(small("flat"), tmp_path / "hw1/scene.toml")
+    rt.save(small("shadows"), tmp_path / second)
+    grade("hw1/scene.toml")
+    (tmp_path / "out/overrides.csv").write_text("student,score\na,40\n")
+    with pytest.raises(rt.SceneError, match="out: holds the grades of another assignment"):
+        grade(second)
+
+    rt.save(small("flat").replace(max_depth=1), tmp_path / "hw1/scene.toml")
+    assert "sets a score for 1 student" in repr(grade("hw1/scene.toml"))
+    (tmp_path / "hw1").rename(tmp_path / "moved")
+    assert scores(grade("moved/scene.toml")) == {"a": 40}
+
+
 def test_an_override_that_cannot_be_used_is_named(grade, tmp_path):
     write_files(tmp_path, {"out/overrides.csv": b"student,score\nnobody,50\n"})
     with pytest.warns(UserWarning, match="line 2 is not used"):
