@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rt_explorer.figures import wording
 from rt_explorer.figures.drawing.swatches import hex_color
+from rt_explorer.figures.importing import IMPORTING
 from rt_explorer.records.views import ViewRecord
 
 Colors = NDArray[np.uint8]
@@ -44,7 +45,8 @@ class Scale(NamedTuple):
         return _color_table(self.colormap).take(rows, axis=0)
 
     def ticks(self) -> list[float]:
-        from rt_explorer.figures.drawing.ruler import round_values
+        with IMPORTING:
+            from rt_explorer.figures.drawing.ruler import round_values
 
         if not self.log:
             return round_values(self.low, self.high, 5, whole=self.high > 2)
@@ -175,7 +177,8 @@ def _largest_objects(view: ViewRecord) -> list[tuple[str, str]]:
 @cache
 def _color_table(colormap: str) -> Colors:
     """256 steps, and then the color of nothing."""
-    from matplotlib import colormaps
+    with IMPORTING:
+        from matplotlib import colormaps
 
     steps = colormaps[colormap](np.linspace(0, 1, 256), bytes=True)[:, :3]
     return np.vstack([steps, NOTHING]).astype(np.uint8)

@@ -7,6 +7,7 @@ import numpy as np
 from rt_explorer.figures import wording
 from rt_explorer.figures.false_color import Legend, Painting, paint
 from rt_explorer.figures.html.markup import fill, image_address
+from rt_explorer.figures.importing import IMPORTING
 from rt_explorer.files import FilePath, output_path
 from rt_explorer.records.views import ViewRecord
 from rt_explorer.rendering.frame import PICTURE_SUFFIXES, png_bytes, save_picture
@@ -39,11 +40,12 @@ def save_view(view: ViewRecord, path: FilePath, title: str | None = None) -> Non
 
 
 def _save_with_legend(painting: Painting, path: Path, title: str | None) -> None:
-    from matplotlib.cm import ScalarMappable
-    from matplotlib.figure import Figure
-    from matplotlib.patches import Patch
+    with IMPORTING:
+        from matplotlib.cm import ScalarMappable
+        from matplotlib.figure import Figure
+        from matplotlib.patches import Patch
 
-    from rt_explorer.figures.drawing.as_matplotlib import save_figure
+        from rt_explorer.figures.drawing.as_matplotlib import save_figure
 
     rgb, legend = painting
     figure = Figure((FIGURE_INCHES, FIGURE_INCHES * rgb.shape[0] / rgb.shape[1]))

@@ -12,6 +12,7 @@ from rt_explorer.figures.html.comparison import comparison_html, comparison_text
 from rt_explorer.figures.html.markup import fill, image_address, write_page
 from rt_explorer.figures.html.page import Page
 from rt_explorer.figures.html.worked_sum import worked_html
+from rt_explorer.figures.importing import IMPORTING
 from rt_explorer.figures.tree_text import headline, tree_text
 from rt_explorer.figures.worked.board import worked_text
 from rt_explorer.files import FilePath, output_path
@@ -75,8 +76,9 @@ class RayTree(TreeRecord):
             **look: `size` in screen pixels, the `scale` of a PNG, a `title`, and `labels`, which
                 is a dict from a label to the text that replaces it.
         """
-        from rt_explorer.figures.panels.geometry import GeometryPanel
-        from rt_explorer.figures.panels.table import PANELS
+        with IMPORTING:
+            from rt_explorer.figures.panels.geometry import GeometryPanel
+            from rt_explorer.figures.panels.table import PANELS
 
         if name not in PANELS:
             raise SceneError(unknown("figure", name, PANELS))
@@ -110,7 +112,8 @@ class RayTree(TreeRecord):
 
         By default, the `values` cover the parameter's slider. The rest is as for `figure`.
         """
-        from rt_explorer.figures.panels.curve import CurvePanel
+        with IMPORTING:
+            from rt_explorer.figures.panels.curve import CurvePanel
 
         return CurvePanel(theme=theme, **look).draw(color_curve(self, path, values))
 

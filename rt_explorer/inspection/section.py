@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rt_explorer.figures.importing import IMPORTING
 from rt_explorer.files import FilePath
 from rt_explorer.formats.loading import SceneLike, as_scene
 from rt_explorer.inspection.ray_tree import RayTree
@@ -48,7 +49,8 @@ class Section(SectionRecord):
 
         If the section has one ray, then `ray` chooses which ray of its tree gets the labels.
         """
-        from rt_explorer.figures.panels.section import SectionPanel
+        with IMPORTING:
+            from rt_explorer.figures.panels.section import SectionPanel
 
         if ray is not None:
             whole_number(ray, "ray", 0, len(self.tree.rays) - 1)

@@ -36,7 +36,7 @@ class NumberSlider:
         session.sliders.append(self)
         self._box = NumberBox(session, action)
         self.widget = row(self._slider, self._box.widget, classes="rt-slider")
-        self._action, self._log = action, log
+        self._action, self._log, self._lock = action, log, session.lock
         self._value = math.nan
         self._subject: object = None
         self._span = 1.0
@@ -77,9 +77,10 @@ class NumberSlider:
 
     def _moved(self, value: float) -> None:
         rounded = self._rounded(value)
-        if not self._near(rounded, self._value):
-            self._value = rounded
-            self._action(rounded)
+        with self._lock:  # Or a picture that arrives now would put the handle back.
+            if not self._near(rounded, self._value):
+                self._value = rounded
+                self._action(rounded)
 
     def _rounded(self, value: float) -> float:
         """A handle's place has more digits than anyone meant. A value from Python has not."""

@@ -3,6 +3,7 @@
 import threading
 from typing import Any
 
+from rt_explorer.figures.importing import IMPORTING
 from rt_explorer.inspection.ray_tree import RayTree
 from rt_explorer.widgets.model.state import State
 
@@ -13,7 +14,8 @@ PATHS = 48
 
 
 def new_diagram(name: str, size: tuple[int, int], theme: Any = "auto") -> Any:
-    from rt_explorer.figures.panels.table import PANELS
+    with IMPORTING:
+        from rt_explorer.figures.panels.table import PANELS
 
     return PANELS[name](size=size, theme=theme)
 

@@ -4,6 +4,7 @@ import threading
 
 import ipywidgets as ipw
 
+from rt_explorer.figures.importing import IMPORTING
 from rt_explorer.inspection.color_curve import color_curve
 from rt_explorer.widgets.model.diagrams import MATPLOTLIB, themed_svg
 from rt_explorer.widgets.model.editing.controls import controls_of, numeric_paths, selected_controls
@@ -33,8 +34,9 @@ class PlotPanel(QuietPanel):
         )
 
     def draw(self, state: State, cancel: threading.Event) -> None:
-        from rt_explorer.figures.panels.convergence import ConvergencePanel
-        from rt_explorer.figures.panels.curve import CurvePanel
+        with IMPORTING:
+            from rt_explorer.figures.panels.convergence import ConvergencePanel
+            from rt_explorer.figures.panels.curve import CurvePanel
 
         paths = [CONVERGENCE] * (state.scene.integrator == "path") + _plottable(state)
         path = state.plotted if state.plotted in paths else paths[0]
