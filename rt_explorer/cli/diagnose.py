@@ -16,7 +16,7 @@ from rt_explorer.scene.errors import SceneError
 def diagnose(
     source: options.SceneArgument,
     pictures: Annotated[
-        list[Path], typer.Argument(metavar="PICTURE...", help="The pictures that your tracer drew.")
+        list[Path], typer.Argument(metavar="PICTURE", help="The pictures that your tracer drew.")
     ],
     as_json: options.JsonOption = False,
     html: Annotated[
@@ -31,9 +31,11 @@ def diagnose(
     shaders: options.ShadersOption = None,
 ) -> None:
     """Say whether your picture is right, and if not, why."""
-    from rt_explorer.coaching.given_pictures import read_student_picture
+    from rt_explorer.coaching.given_pictures import PICTURE_ENDINGS, read_student_picture
     from rt_explorer.coaching.stages import stage_named
 
+    if Path(source).suffix.lower() in PICTURE_ENDINGS:
+        raise SceneError("is a picture; give the scene first, and then the picture", source)
     scene = open_scene(source, settings, conventions, shaders=shaders)
     stage = None if upto is None else stage_named(upto)
     mask_pixels = None if mask is None else read_student_picture(mask).rgb

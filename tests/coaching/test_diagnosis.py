@@ -178,7 +178,25 @@ def test_silhouettes_may_have_any_flat_colors(scene):
     flipped = oracle.render(flat, ["flipped-vertically"])
     assert rt.diagnose(scene, flipped, upto="silhouettes").mistakes == ["flipped-vertically"]
     assert not rt.diagnose(scene, flipped * 0, upto="silhouettes").matches
-    assert 'stage "silhouettes"' in str(rt.diagnose(scene, oracle.render(flat)))
+    assert "--upto silhouettes" in str(rt.diagnose(scene, oracle.render(flat)))
+
+
+@pytest.mark.parametrize(
+    ("claimed", "reached"),
+    [("silhouettes", "diffuse"), ("diffuse", "shadows"), ("shadows", "mirrors")],
+)
+def test_a_tracer_that_is_past_its_stage_is_told_so_and_not_blamed(claimed, reached):
+    scene = rt.load("default").replace(width=96, height=72, conventions="default")
+    found = rt.diagnose(scene, rt.render(rt.upto(scene, reached), samples=1), upto=claimed)
+    assert f"(--upto {reached})" in str(found)
+    assert not (found.matches or found.findings or found.rest)
+
+
+def test_a_wrong_picture_that_was_enlarged_gets_no_guess(scene):
+    wrong = oracle.render(scene, ["no-shadows"]).repeat(3, axis=0).repeat(3, axis=1)
+    found = rt.diagnose(scene, wrong)
+    assert "resized from 96 × 72" in str(found)
+    assert not (found.findings or found.rest)
 
 
 def test_students_pictures_get_the_graders_verdict_and_most_are_explained(data):

@@ -46,7 +46,7 @@ def test_arrays_may_hold_levels_or_colors(right):
 def test_a_picture_is_judged_at_its_own_size():
     found = rt.diagnose(SCENE, oracle.render(SCENE.replace(width=50, height=50)))
     assert found.matches
-    assert "the scene asks for 96 × 72" in str(found)
+    assert "The scene asks for 96 × 72" in str(found)
 
 
 def test_the_allowance_the_levels_and_the_mask_set_the_verdict(right):

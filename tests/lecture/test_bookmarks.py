@@ -168,7 +168,8 @@ def test_a_handout_replaces_an_earlier_one_but_never_the_lecturers_own_page(run)
 
 
 def test_a_handout_goes_into_the_home_folder_where_the_shell_left_the_tilde(run, monkeypatch):
-    monkeypatch.setenv("HOME", str(Path.cwd()))
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(Path.cwd()))
     assert run("handout", "default", "--size", "8x6", "--output=~/page.html").status == 0
     assert Path("page.html").is_file()
 

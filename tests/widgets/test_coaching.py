@@ -196,7 +196,7 @@ def test_a_picture_is_judged_against_the_scene_as_opened_unless_the_user_chooses
     right = png_of(explorer.scene)
     Pointer(explorer.session).wheel(0, -100)
     assert upload(explorer, "right.png", right).matches
-    assert "reference, changed" in text_of(explorer)
+    assert explorer.session.state.labels == ("changed", "yours")
     named(explorer, "use my changes").value = True
     rest()
     assert not explorer.session.state.verdict.diagnosis.matches

@@ -10,7 +10,7 @@ from rt_explorer.coaching.diagnosis.conclusions import (
     with_omission,
 )
 from rt_explorer.coaching.diagnosis.explanation import Scenes, choices_in
-from rt_explorer.coaching.diagnosis.half_built import scene_so_far, shows_silhouettes
+from rt_explorer.coaching.diagnosis.half_built import later_stage, scene_so_far, shows_silhouettes
 from rt_explorer.coaching.diagnosis.locating import ANOTHER_SCENE, locate, simplest_pixel
 from rt_explorer.coaching.diagnosis.noisy import diagnose_noisy, is_noisy
 from rt_explorer.coaching.diagnosis.picture import Picture
@@ -29,11 +29,12 @@ from rt_explorer.scene.scene import Scene
 
 # Rounding at edges leaves good tracers up to about half of this apart.
 PIXELS_ALLOWED, AT_SIZE = 100, 640 * 480
-USUAL_ALLOWANCE = f"{PIXELS_ALLOWED} at 640 × 480, in proportion"
+USUAL_ALLOWANCE = f"{PIXELS_ALLOWED} at 640 × 480, and in proportion at other sizes"
 SILHOUETTES = (
     "The outlines are right, but the colors are flat. If your tracer has no lighting yet, set the "
     'stage to "silhouettes" (--upto silhouettes).'
 )
+FURTHER_ALONG = 'Your tracer seems to have reached the stage "{0}". Choose that one (--upto {0}).'
 
 
 def diagnose(
@@ -69,7 +70,7 @@ def diagnose(
     theirs = Picture.of(read, mask, levels)
     if theirs.alpha is not None:
         theirs = theirs.over(picture_of(right.replace(objects=()), threads))
-    choices = open_choices(right)
+    choices, full = open_choices(right), right
     if stage:
         right = scene_so_far(right, stage, theirs)
     if max_pixels is None:
@@ -86,15 +87,21 @@ def diagnose(
     if (wrong := predictions[()].wrong).sum() > max_pixels:
         other_probe = probe_shown(theirs, right, wrong)
         reason = _reason_not_to_guess(predictions, given, read, other_probe)
+        if not reason and stage and (later := later_stage(full, stage, theirs, wrong)):
+            reason = FURTHER_ALONG.format(later)
     explanation = () if reason else rounds.explain()
     best = with_omission(rounds, rounds.weighings.proven_part(explanation))
     chosen = choices_in(best)
     ours, mistaken = predictions[chosen], predictions[best]
     unexplained = ours.wrong & mistaken.wrong
-    notes = [*_notes_on_the_file(read, given), *filter(None, [reason, note_on(chosen)])]
+    is_puzzling = unexplained.sum() > max_pixels and not reason
+    notes = [
+        *_notes_on_the_file(read, given, is_puzzling),
+        *filter(None, [reason, note_on(chosen)]),
+    ]
     notes += notes_on_omissions(rounds, best)
     rest = ANOTHER_SCENE if other_probe else None
-    if unexplained.sum() > max_pixels and not reason:
+    if is_puzzling:
         rest = locate(predictions, best, unexplained)
         if not stage and shows_silhouettes(predictions.scenes[chosen], theirs, max_pixels):
             notes.append(SILHOUETTES)
@@ -130,9 +137,12 @@ def checked_settings(
     )
 
 
-def _notes_on_the_file(read: StudentPicture, scene: Scene) -> Iterator[str]:
+def _notes_on_the_file(
+    read: StudentPicture, scene: Scene, is_puzzling: bool = False
+) -> Iterator[str]:
     yield from (each.message for each in read.faults)
-    if abs(read.width * scene.height / scene.width - read.height) > 1:
+    is_stretched = abs(read.width * scene.height / scene.width - read.height) > 1
+    if is_stretched or (is_puzzling and (read.width, read.height) != (scene.width, scene.height)):
         yield (
             f"Your picture is {read.width} × {read.height}, and was compared at that size. The "
             f"scene asks for {scene.width} × {scene.height}."

@@ -29,10 +29,12 @@ class Finding:
     @property
     def proof(self) -> str:
         found = self.evidence
-        words = (
-            f"This explains {found.gained:,} wrong pixels. It would change {found.changed:,} "
-            f"pixels, and {found.confirmed:,} of those match your picture."
-        )
+        words = f"This explains {found.gained:,} wrong pixels."
+        if found.confirmed < found.changed:
+            words += (
+                f" It changes {found.changed:,} pixels of the reference, and {found.confirmed:,} "
+                "of those then match your picture."
+            )
         if self.same_picture:
             others = _listed(self.same_picture, self.separating_probe)
             words += f" In this scene, another mistake would look the same. {others}"
@@ -50,7 +52,8 @@ class Suspects:
     def __str__(self) -> str:
         if not self.ids:
             return ""
-        lead = "Many different bugs could draw this picture. Check these first."
+        these = "These mistakes" if len(self.ids) > 1 else "This mistake"
+        lead = f"{these} would explain some of the wrong pixels, but so would many other bugs."
         return f"{lead} {_listed(self.ids, self.probe)}"
 
 

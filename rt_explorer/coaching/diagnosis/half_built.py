@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rt_explorer.coaching.diagnosis.picture import Picture
 from rt_explorer.coaching.diagnosis.tracing import bytes_at, objects_seen
 from rt_explorer.coaching.edits import as_added
-from rt_explorer.coaching.pixels import color_codes, color_count, some_of
-from rt_explorer.coaching.stages import upto
+from rt_explorer.coaching.pixels import Mask, color_codes, color_count, some_of
+from rt_explorer.coaching.stages import STAGES, upto
 from rt_explorer.rendering.render import render, to_bytes
 from rt_explorer.scene.fields import BLACK, triple
 from rt_explorer.scene.scene import Scene
@@ -30,6 +30,17 @@ def scene_so_far(scene: Scene, stage: str, picture: Picture) -> Scene:
     roomy = upto(as_added(scene), stage)
     y, x = some_of(picture.judged, PIXELS_TRIED)
     return min(plain, roomy, key=lambda each: picture.differs_at(x, y, bytes_at(each, x, y)).sum())
+
+
+def later_stage(full: Scene, stage: str, picture: Picture, wrong: Mask) -> str | None:
+    """The stage that the tracer has really reached, if that puts most of the wrong pixels right."""
+    y, x = some_of(picture.judged, PIXELS_TRIED)
+    misses = {
+        later: picture.differs_at(x, y, bytes_at(scene_so_far(full, later, picture), x, y)).sum()
+        for later in STAGES[STAGES.index(stage) + 1 :]
+    }
+    best = min(misses, key=misses.__getitem__, default=None)
+    return best if best and misses[best] < wrong[y, x].sum() / 2 else None
 
 
 def shows_silhouettes(scene: Scene, picture: Picture, allowance: int) -> bool:

@@ -148,8 +148,8 @@ class Diagnosis(Comparison):
         count = f"{self.differing_pixels:,} {differ} from the reference by more than {levels}"
         limit = counted(self.max_pixels, "pixel")
         word = "right" if self.matches else "wrong"
-        so_far = f' up to the stage "{self.upto}"' if self.upto else ""
-        return f"The picture is {word}{so_far}. {count}. Up to {limit} may differ."
+        so_far = f' for a tracer at the stage "{self.upto}"' if self.upto else ""
+        return f"The picture is {word}{so_far}. {count}. The limit is {limit}."
 
     @property
     def remainder(self) -> str:

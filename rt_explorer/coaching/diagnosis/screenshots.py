@@ -40,6 +40,8 @@ def _resized_from(
     picture: Picture, scene: Scene, ours: Bytes, wrong: Mask, threads: int | None
 ) -> tuple[int, int] | None:
     height, width = wrong.shape
+    if _repeats_pixels(picture.rgb, scene) and not _repeats_pixels(ours, scene):
+        return scene.width, scene.height
     sizes = [(scene.width, scene.height)] * ((scene.width, scene.height) != (width, height))
     edges = around(contrast(ours) > EDGE_LEVELS, np.maximum, BLUR_RADIUS)
     is_stretched = abs(width * scene.height / scene.width - height) > 1
@@ -54,6 +56,15 @@ def _resized_from(
         misses[size] = min(picture.differs(each).sum() for each in copies)
     best = min(misses, key=misses.__getitem__, default=None)
     return best if best and misses[best] < wrong.sum() / 3 else None
+
+
+def _repeats_pixels(rgb: Bytes, scene: Scene) -> bool:
+    """Whether it is a picture of the scene's size, with each pixel made into a square."""
+    side = len(rgb) // scene.height
+    if side < 2 or rgb.shape[:2] != (side * scene.height, side * scene.width):
+        return False
+    squares = rgb.reshape(scene.height, side, scene.width, side, 3)
+    return bool((squares == squares[:, :1, :, :1]).all())
 
 
 def _inside_border(theirs: Bytes, scene: Scene, ours: Bytes) -> tuple[int, int] | None:

@@ -76,7 +76,7 @@ class Smallest:
         return (
             f"Pixel ({x}, {y}), counted from the top left, is "
             f"{tuple(self.picture[y, x].tolist())} and should be {self.tree.rgb}. Print your own "
-            "values for this pixel, and find the first one that differs from ours."
+            "values for this pixel, from the ray's o and d on, and find the first one that differs."
         )
 
     def pictures(self) -> dict[str, Bytes]:

@@ -98,6 +98,7 @@ class Program:
         if self.scene_as is not None and not stays_in_scratch(self.scene_as):
             raise SceneError(f'"{self.scene_as}" should be a short relative path, like scene.test')
         self._executable()
+        self._refuse_missing_script()
 
     def run(self, file: Path, scene: Scene, cancel: threading.Event | None = None) -> Outcome:
         """Runs it on a copy of `file`, from which `scene` was loaded, and of the files it names."""
@@ -166,6 +167,13 @@ class Program:
             raise SceneError(f"is not an executable program; {advice}", word)
         advice = "; leave out the quotes around the command" if " " in word else ""
         raise SceneError(f"no such program{advice}", self.command[0])
+
+    def _refuse_missing_script(self) -> None:
+        """As in `python tracr.py`. A bare name after a program of one's own may be anything."""
+        interpreter, script, *_ = *self.command, ""
+        is_script = re.fullmatch(rf"\w[\w./\\-]*{SOURCE_FILE.pattern}", script)
+        if is_script and Path(interpreter).name == interpreter and 1 not in self.scripts():
+            raise SceneError("no such file", script)
 
     def scripts(self) -> dict[int, Path]:
         """The words that name code for an interpreter, by their place. Other names of files are

@@ -9,7 +9,7 @@ from rt_explorer.coaching.given_pictures import read_student_picture
 from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.model.session import Session
-from rt_explorer.widgets.model.state import State, Submission, Verdict
+from rt_explorer.widgets.model.state import Pixel, State, Submission, Verdict
 
 # The wipe starts this share of the width left of the pin, which then lies in the user's picture.
 ROOM_AROUND_PIN = 0.12
@@ -21,10 +21,21 @@ def submit(session: Session, name: str, picture: bytes | Path) -> None:
         read = read_student_picture(picture)
     except SceneError as error:
         raise (error if name in str(error) else SceneError(str(error), name)) from None
-    with session.lock:
+
+    def hand_in() -> None:
         scene = session.state.scene if session.state.judge_changes else session.opened
         submission = Submission(name, read, scene)
         session.change(submission=submission, view=PLAIN_VIEW, mistakes=(), quiz=None, compare=None)
+
+    with session.lock:
+        if (read.width, read.height) == session.state.size:
+            hand_in()
+        else:  # It is no picture of the scene that a test has put in the homework's place.
+            session.saving.end_visit(hand_in)
+
+
+def wipe_beside(pin: Pixel | None, width: int) -> float:
+    return max(pin[0] / width - ROOM_AROUND_PIN, min(LEFTMOST_WIPE, pin[0] / width)) if pin else 0.5
 
 
 def judge_changes(session: Session, wanted: bool) -> None:
@@ -46,10 +57,9 @@ def judge(session: Session, submission: Submission, upto: str | None) -> None:
     if found.findings:
         sides["With the mistakes"] = State(found.mistaken_scene)
     verdict = Verdict(submission, found, tuple(settings.items()), sides)
-    wipe = found.pixel[0] / right.width - ROOM_AROUND_PIN if found.pixel else 0.5
+    wipe = wipe_beside(found.pixel, right.width)
     with session.lock:
         if (session.state.submission, session.state.upto) == (submission, upto):
-            wipe = max(wipe, LEFTMOST_WIPE)
             session.change(
                 verdict=verdict, verdict_side="Yours", wipe=wipe, pin=None, kept_pin=None
             )

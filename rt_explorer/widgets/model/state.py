@@ -156,7 +156,7 @@ class State:
         if not self.verdict:
             return self.wipe_labels
         is_judged = same_scene(self.scene, self.verdict.submission.scene)
-        return "reference" if is_judged else "reference, changed", self.verdict_side.lower()
+        return "reference" if is_judged else "changed", self.verdict_side.lower()
 
     def side_at(self, pixel: Pixel) -> "State":
         """The state that this pixel of the picture shows. A picture from elsewhere has no rays."""
@@ -270,5 +270,6 @@ def _whitted(scene: Scene) -> Settings:
 
 
 def _most_telling_material(scene: Scene) -> str:
-    """Glass if there is any, since every control has an effect on it."""
-    return max(scene.materials, key=lambda name: scene.materials[name].transmits, default="")
+    """Glass if an object has it, since every control has an effect on it."""
+    used, materials = {each.material for each in scene.placed}, scene.materials
+    return max(materials, key=lambda name: (name in used, materials[name].transmits), default="")

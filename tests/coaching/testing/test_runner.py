@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -93,7 +94,13 @@ def test_endless_printing_is_ended(run, monkeypatch):
 def test_a_program_that_waits_after_drawing_is_ended_and_its_picture_kept(run):
     outcome = run(f"with open('a.ppm', 'w') as f: f.write({PPM})\ntime.sleep(99)", time_limit=60)
     assert outcome.picture.rgb.tolist() == RED_AND_BLUE
-    assert "waited" in outcome.problem
+    assert "wrote a picture but did not exit" in outcome.problem
+
+
+def test_a_misspelled_script_is_bad_input_and_no_failed_check(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+    with pytest.raises(rt.SceneError, match=r"tracr\.py: no such file"):
+        Program([Path(sys.executable).name, "tracr.py"], home=tmp_path)
 
 
 def test_the_time_limit_ends_a_program(run):

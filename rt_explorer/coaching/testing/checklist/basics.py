@@ -96,7 +96,7 @@ def _picture(name: str, setup: Setup) -> Step:
             check = replace(
                 check, detail=f"{check.detail}\nIf it is only slow, raise --time-limit."
             )
-        elif isinstance(setup.tracer, Program) and not setup.tracer.scene_as:
+        elif _may_read_another_file(first):
             check = replace(check, detail=f"{check.detail}\n{FIXED_PATH}")
         return check, setup
     faults = [each for each in picture.faults if each.id not in setup.reported_faults]
@@ -109,6 +109,12 @@ def _picture(name: str, setup: Setup) -> Step:
     if problems:
         return _undone(name, " ".join(problems), trial if faults else first), setup
     return Check(name, "pass", stage=OUTPUT), setup
+
+
+def _may_read_another_file(trial: Trial) -> bool:
+    """A program that does not even parse has not looked for any."""
+    program, printed = trial.setup.tracer, trial.outcome.printed
+    return isinstance(program, Program) and not program.scene_as and "SyntaxError" not in printed
 
 
 def _ways_to_run(setup: Setup) -> list[Setup]:

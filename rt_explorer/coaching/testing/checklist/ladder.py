@@ -157,9 +157,7 @@ def _diffuse() -> Iterator[Rung]:
     fading = lamp(-2, 1, 1, gray(0.9), FALLOFF)
     yield rung("attenuation", "point light", lit(fading), has_falloff)
     mixed = lit(fading, sun(3, -1, 1, gray(0.5)))
-    yield rung(
-        "attenuation spares directional lights", "attenuation, several lights", mixed, has_falloff
-    )
+    yield rung("directional lights do not fade", "attenuation, several lights", mixed, has_falloff)
     spot = SpotLight(position=(1, 1, 1), look_at=(0, 0, -2), angle=14, softness=0.5)
     yield rung("spot light", "point light", lit(spot), has(SpotLight))
     squashed = ball(0, 0, 0, 1, MATTE, "T 0 0 -3; R 40 1 2 0; S 2 1 0.5")

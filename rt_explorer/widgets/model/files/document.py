@@ -56,6 +56,8 @@ class Document:
     """The scene that Reset returns to, where there are no bookmarks."""
     version: Hashable
     """Of the file, when the user last had its content on screen."""
+    left: Snapshot | None
+    """The document that the user was working on, while another one is only being visited."""
 
     def __init__(self, store: Store, source: Source) -> None:
         self._store = store
@@ -115,7 +117,7 @@ class Document:
 
     def mark_saved(self, file: Path, format: str, content: Content) -> None:
         self.file, self.format, self.saved, self.version = file, format, content, file_version(file)
-        self.opened = self._store.state.scene
+        self.opened, self.left = self._store.state.scene, None
         self._store.keep_notice("file", None)
 
     def reload(self, keep_changes: bool = False) -> bool:
@@ -166,7 +168,7 @@ class Document:
         store = self._store
         with store.lock:
             self.file, self.saved, self.opened = snapshot.file, snapshot.saved, snapshot.opened
-            self.format, self.version = snapshot.format, None
+            self.format, self.version, self.left = snapshot.format, None, None
             store.lasting.pop("file", None)
             store.start(snapshot.state, snapshot.past)
             self.reload(keep_changes=snapshot.is_modified)
@@ -189,7 +191,7 @@ class Document:
         else:
             state = State(**at_bookmark(content, 0)) if content else State(Scene())
         before = self._store.state
-        self.file, self.version, self.opened = file, version, state.scene
+        self.file, self.version, self.opened, self.left = file, version, state.scene, None
         self.format = OWN_FORMATS.get(file.suffix.lower()) if file else None
         self.saved = content if isinstance(content, Scene) or content else state.scene
         self._store.lasting.pop("file", None)

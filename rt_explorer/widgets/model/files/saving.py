@@ -9,9 +9,23 @@ from rt_explorer.formats.outside_files import outside_files
 from rt_explorer.formats.saving import FORMATS, adapt, obstacles, save
 from rt_explorer.lecture.bookmark_names import SUFFIX
 from rt_explorer.scene.errors import SceneError, collecting_warnings
+from rt_explorer.scene.scene import Scene
 from rt_explorer.widgets.model.deck import Deck
-from rt_explorer.widgets.model.files.document import BOOKMARKS, Document, Source, file_version
-from rt_explorer.widgets.model.messages import Action, Answers, FileRequest, Question, do_nothing
+from rt_explorer.widgets.model.files.document import (
+    BOOKMARKS,
+    Document,
+    Snapshot,
+    Source,
+    file_version,
+)
+from rt_explorer.widgets.model.messages import (
+    Action,
+    Answers,
+    FileRequest,
+    Notice,
+    Question,
+    do_nothing,
+)
 from rt_explorer.widgets.model.state import same_scene
 from rt_explorer.widgets.model.store import Store
 
@@ -38,6 +52,29 @@ class Saving:
             then()
 
         self.before_leaving(leave)
+
+    def visit(self, scene: Scene, what: str, then: Action) -> None:
+        """Opens a scene that the user did not choose, and offers the way back."""
+
+        def leave() -> None:
+            left = self._document.left or self._document.snapshot()
+            self._document.open(scene, asked=True)
+            self._document.left = left
+            back = {f"Back to {left.name}": self.end_visit}
+            self._store.keep_notice("file", Notice(f"This is {what}.", "info", back))
+            then()
+
+        self.before_leaving(leave)
+
+    def end_visit(self, then: Action = do_nothing) -> None:
+        def leave(left: Snapshot) -> None:
+            self._document.restore(left)
+            then()
+
+        if left := self._document.left:
+            self.before_leaving(partial(leave, left))
+        else:
+            then()
 
     def before_leaving(self, then: Action) -> None:
         if self._document.is_modified:

@@ -16,6 +16,7 @@ from rt_explorer.formats.saving import FORMATS
 from rt_explorer.lecture.look import PLAIN_VIEW
 from rt_explorer.scene.errors import SceneError
 from rt_explorer.widgets.controls.stages import StageSlider
+from rt_explorer.widgets.model.judging import wipe_beside
 from rt_explorer.widgets.model.session import Session
 from rt_explorer.widgets.model.state import State
 from rt_explorer.widgets.panels.panel import Panel
@@ -137,7 +138,6 @@ class TestingPanel(Panel):
             set_visible(widget, visible)
 
     def _lay_out(self) -> None:
-        """The pinned pixel lies just inside the student's picture."""
         if not (self.report and (smallest := self.report.smallest)):
             return
         scene, pixel = smallest.scene, smallest.pixel
@@ -147,7 +147,7 @@ class TestingPanel(Panel):
                 compare=None
                 if smallest.picture is None
                 else State(scene, picture=smallest.picture),
-                wipe=pixel[0] / scene.width if pixel else 0.5,
+                wipe=wipe_beside(pixel, scene.width),
                 wipe_labels=("reference", "yours"),
                 view=PLAIN_VIEW,
                 mistakes=(),
@@ -156,4 +156,4 @@ class TestingPanel(Panel):
                 self.session.pick(*pixel)
 
         with self.session.lock:
-            self.session.saving.open(scene, then=compare)
+            self.session.saving.visit(scene, "the smallest scene that fails the test", compare)
