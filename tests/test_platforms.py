@@ -50,7 +50,7 @@ def test_a_new_assignment_and_an_edited_table_wait_too(tmp_path, busy_files):
     shutil.copytree(tmp_path / "homework/references", tmp_path / "class/student_a")
     (tmp_path / "out").mkdir()
     (tmp_path / "out/grades.csv").write_bytes(b"edited")
-    with pytest.warns(rt.SceneWarning, match="kept as"):
+    with pytest.warns(rt.SceneWarning, match="renamed to grades-edited"):
         rt.grade(tmp_path / "homework", tmp_path / "class", tmp_path / "out")
     assert (tmp_path / "out/grades-edited.csv").read_bytes() == b"edited"
 

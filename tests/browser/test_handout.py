@@ -65,7 +65,7 @@ def test_the_slider_scrubs_the_picture_and_the_pixels_rays(handout, scene):
     expect(section.locator("output:visible")).to_have_text("ior = 2")
     assert np.array_equal(picture(section), rt.render(scene.set(IOR, 2)).rgb)
     expect(section.locator("pre:visible")).to_contain_text("n 1 → 2")
-    expect(section.locator("figure:visible img")).to_have_js_property("naturalWidth", 460)
+    expect(section.locator("figure:visible img")).to_have_js_property("naturalWidth", 920)
 
 
 def test_a_click_on_a_ring_shows_that_pixels_rays(handout):

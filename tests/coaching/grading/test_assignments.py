@@ -70,8 +70,8 @@ def test_a_copied_picture_is_recognized_as_whose_it_is(run):
     Path("class.zip").write_bytes(zipped(files))
     out = run("grade", "hw", "class.zip", "--workers", 1).out
     assert [row[-1] for row in table(Path("grades/grades.csv"))[1:]] == ["100", "50", "0"]
-    assert "shadows is a right picture of the variant for 11" in out
-    assert "flat is a right picture of the shared scene" in out
+    assert "The picture of shadows matches the variant for 11" in out
+    assert "The picture of flat matches the shared scene" in out
     assert "variant for" not in Path("grades/feedback/b.html").read_text("utf-8")
 
     write_files(Path("a"), {name[7:]: files[name] for name in files if name.startswith("a")})
