@@ -82,7 +82,7 @@ def checklist(page, folder):
         lab.explorer().get_by_placeholder("./tracer {scene}").fill("./tracer {scene}")
         lab.page.keyboard.press("Tab")
         lab.press("Run")
-        lab.explorer().get_by_text("smallest scene that").wait_for()
+        lab.explorer().get_by_text("This is the smallest scene").wait_for()
         save(lab, "test")
 
 
