@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +41,10 @@ def test_a_file_of_that_name_that_is_no_notebook_is_left_alone(launch, tmp_path)
 def test_the_notebook_opens_the_scene_with_the_options_whatever_its_name(
     launch, scene, monkeypatch
 ):
-    rt.save(scene, name := "it's a \\ {scene}.toml")
+    # On Windows, the backslash puts the scene in a folder.
+    name = "it's a\\{scene}.toml"
+    Path(name).parent.mkdir(exist_ok=True)
+    rt.save(scene, name)
     notebook = launch(name, "--set", "max_depth=2", "--conventions", "additive")
     monkeypatch.setattr(rt, "explore", lambda scene: scene)
     exec("".join(json.loads(notebook.read_text())["cells"][0]["source"]), found := {})

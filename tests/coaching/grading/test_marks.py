@@ -40,9 +40,11 @@ def test_the_rubric_is_edited_without_judging_again(grade, tmp_path):
     grade(FLIPPED | {"b/flat.png": png("flat")})
     rubric = tmp_path / "out/rubric.toml"
     text = rubric.read_text("utf-8").replace("flat = 10", "flat = 30")
-    rubric.write_text(edited := text.replace("flipped-vertically = 5", "flipped-vertically = 12"))
+    edited = text.replace("flipped-vertically = 5", "flipped-vertically = 12")
+    rubric.write_text(edited, "utf-8")
     again = grade()
-    assert (again.judged, scores(again), rubric.read_text()) == (0, {"a": 88, "b": 75}, edited)
+    assert (again.judged, scores(again)) == (0, {"a": 88, "b": 75})
+    assert rubric.read_text("utf-8") == edited
     lines = [row[3:5] for row in table(tmp_path / "out/marks.csv") if row[0] == "a"]
     assert lines == [["flat", "30.0"], ["shadows", "10.0"], ["flipped-vertically", "-4.8"]]
 
