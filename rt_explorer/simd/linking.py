@@ -73,8 +73,10 @@ class _EntryCode(JITCodeLibrary):
             if function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
         # Numba would first run more passes, to remove reference counts. We have none.
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        manager = self._codegen._module_pass_manager()
+        # From Numba 0.62 on, the passes come with their builder. Colab has 0.61.
+        passes, *builder = manager if isinstance(manager, tuple) else (manager,)
+        passes.run(self._final_module, *builder)
 
 
 @overrides
