@@ -33,6 +33,26 @@ jobs[sys.argv[1]]()
 started[0].result()
 """
 
+# Threads start all the time while a worker draws its first figure.
+STARTS = """
+import _thread, time
+from rt_explorer.widgets.model.diagrams import new_diagram
+from rt_explorer.widgets.model.worker import Worker
+
+drawn = []
+Worker("figure", drawn.append).submit(lambda _: drawn.append(new_diagram("tree", (300, 200))))
+while not drawn:
+    for _ in range(3):
+        _thread.start_new_thread(int, ())
+    time.sleep(0.0005)
+assert not isinstance(drawn[0], Exception), drawn
+"""
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has the loader lock")
+def test_the_first_figure_does_not_deadlock_with_a_thread_that_starts():
+    subprocess.run([sys.executable, "-c", STARTS], check=True, timeout=120)
+
 
 @pytest.mark.parametrize("order", [("colors", "tree"), ("tree", "ticks")])
 def test_two_threads_may_need_matplotlib_at_once(order):

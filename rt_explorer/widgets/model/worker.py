@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from rt_explorer.figures.importing import prepare_for_threads
 from rt_explorer.rendering.threads import Cancelled
 
 Job = Callable[[threading.Event], None]
@@ -14,6 +15,7 @@ class Worker:
     one that runs. The thread lives only while there is work, so none is ever left behind."""
 
     def __init__(self, name: str, on_error: Callable[[Exception], None]) -> None:
+        prepare_for_threads()
         self._name, self._on_error = name, on_error
         self._lock = threading.Lock()
         self._waiting: Job | None = None
