@@ -108,6 +108,7 @@ def test_what_a_material_cannot_use_is_skipped(write, with_library, lines, named
         ("f 1 2 0", "no vertex 0"),
         ("f 1 2 -7", "no vertex -7"),
         ("f 1 2 4.5", '"4.5" is not a whole number'),
+        ("f 1 2 45e-1", '"45e-1" is not a whole number'),
         ("vn 0 0 1\nf 1//1 2//2 3//1", "no normal 2"),
         ("f 1 2 3 4\n\x1a", "Ctrl-Z"),
         ("f 1 2 3 4\x1a", "Ctrl-Z"),

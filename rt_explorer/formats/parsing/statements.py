@@ -178,6 +178,9 @@ class Rows:
 
 def _parse(piece: str, dtype: type, separator: str) -> Chunk:
     characters = np.frombuffer(piece.encode("ascii"), np.uint8)
+    # NumPy before 2.3 would round "4.5" or "45e-1" down to a whole number.
+    if dtype is np.int64 and any(mark in piece for mark in ".eE"):
+        raise ValueError
     gaps = (characters <= _SPACE) | (characters == ord(separator))
     starts = np.flatnonzero(gaps[:-1] & ~gaps[1:]) + 1
     firsts = np.searchsorted(starts, np.flatnonzero(characters == _NEWLINE))
