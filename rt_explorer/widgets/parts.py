@@ -189,8 +189,9 @@ def close_all(widget: Widget) -> None:
     """Close a widget and everything inside it."""
     for child in getattr(widget, "children", ()):
         close_all(child)
-    if layout := getattr(widget, "layout", None):
-        layout.close()
+    for name in "layout", "_canvas_manager":
+        if part := getattr(widget, name, None):
+            part.close()
     ipw.Widget.close(widget)
 
 

@@ -43,6 +43,7 @@ def test_a_drag_a_click_and_a_reload(lab):
     )
     lab.explorer().get_by_text(str(rt.inspect(scene, x, y).rgb)).wait_for()
     until(lambda: lab.explorer().locator(".rt-figure svg:visible").count() == 2)
+    assert not lab.page.locator(".jupyter-widgets-error-widget").count()
     for part in (lab.slider("refraction index"), *lab.explorer().locator("canvas:visible").all()):
         box = part.bounding_box()
         assert 0 <= box["y"] < box["y"] + box["height"] <= LAPTOP["height"]

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import rt_explorer as rt
+from rt_explorer.cli.lab_server import PRELOAD
 from rt_explorer.formats.loading import shipped_scenes
 from rt_explorer.rendering.geometry_cache import cached_geometry
 from rt_explorer.widgets.controls.shares import shares_bar
@@ -31,6 +32,19 @@ def test_the_state_and_the_render_loop_load_no_widgets():
     code = "".join(f"import rt_explorer.widgets.model.{name};" for name in modules)
     code += "import sys; sys.exit(bool({'ipywidgets', 'matplotlib'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_no_widget_needs_one_that_was_made_before_the_explorer(explore, scene):
+    """The launcher's kernel imports the explorer before there is a page to hear of any widget."""
+    exec(PRELOAD)
+    widgets = ipw.widgets.widget._instances
+    earlier = set(widgets)
+    explorer = explore(scene)
+    for name in PANELS:
+        explorer.open_panel(name)
+    states = str([widgets[each].get_state() for each in set(widgets) - earlier])
+    assert earlier
+    assert not [each for each in earlier if each in states]
 
 
 def test_a_slider_changes_the_scene_and_the_frame_follows(explore, scene):

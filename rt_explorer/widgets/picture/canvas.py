@@ -52,7 +52,7 @@ class PictureCanvas:
             self._draw(picture)
 
     def close(self) -> None:
-        for widget in (self.canvas, self._receipt, self._image, self._manager):
+        for widget in (self.canvas, self._receipt, self._image):
             close_all(widget)
 
     def _draw(self, picture: Pass) -> None:

@@ -5,6 +5,7 @@ import threading
 from typing import Any
 
 from ipycanvas import Canvas
+from ipycanvas.canvas import _CanvasManager
 
 from rt_explorer.inspection.ray_tree import RayTree
 from rt_explorer.widgets.model.diagrams import MATPLOTLIB, draw_diagram, new_diagram, themed_svg
@@ -34,7 +35,9 @@ class DiagramPanel(QuietPanel):
         self._empty = html(f"Click a pixel of the picture to see {self.purpose}.", "rt-empty")
         self._image = html()
         # Nothing is drawn on this canvas. It lies over the image to report the mouse.
-        self.mouse = make(Canvas, width=self.size[0], height=self.size[1])
+        # ipycanvas's own manager is made on import, when the page may not be there to learn of it.
+        width, height = self.size
+        self.mouse = make(Canvas, width=width, height=height, _canvas_manager=_CanvasManager())
         self.mouse.on_mouse_up(self.select)
         self.figure = column(self._image, self.mouse, classes="rt-figure rt-hidden")
         self.widget = column(self._empty, self.figure, classes=f"rt-diagram-{self.name}")
