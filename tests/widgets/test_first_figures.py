@@ -49,8 +49,8 @@ assert not isinstance(drawn[0], Exception), drawn
 """
 
 
-@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has the loader lock")
 def test_the_first_figure_does_not_deadlock_with_a_thread_that_starts():
+    """On Windows, loading a library and starting a thread both take the loader lock."""
     subprocess.run([sys.executable, "-c", STARTS], check=True, timeout=120)
 
 
