@@ -6,6 +6,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -70,8 +71,11 @@ class Server:
     def _address(self):
         assert self.process.poll() is None, (self.runtime.parent / "log").read_text()
         for file in self.runtime.glob("jpserver-*.json"):
-            with suppress(ValueError):
-                return f"http://127.0.0.1:{json.loads(file.read_text())['port']}"
+            # Jupyter writes the file a moment before it listens.
+            with suppress(ValueError, ConnectionRefusedError):
+                port = json.loads(file.read_text())["port"]
+                with socket.create_connection(("127.0.0.1", port)):
+                    return f"http://127.0.0.1:{port}"
 
     def url(self, path=""):
         return f"{self.address}/{path}?token={self.token}"

@@ -95,13 +95,14 @@ def test_a_voila_py_in_the_folder_is_not_run(server, tmp_path):
 def test_reset_restores_the_figure(hall, example):
     go_to(hall, example, 0)
     figure = hall.page.locator(".rt-figure:visible svg")
-    expect(figure).to_be_visible()
+    expect(figure).to_have_count(1)
     before = figure.text_content()
     hall.click_pixel(400, 300)
     hall.press("Ray tree")
-    expect(figure).to_contain_text("Ray tree")
+    # While tabs change, two figures show for a moment. With a list, `expect` waits that out.
+    expect(figure).to_contain_text(["Ray tree"])
     hall.press("Reset")
-    expect(figure).to_have_text(before)
+    expect(figure).to_have_text([before])
 
 
 # For each text that shows, how large its letters are on the screen and whether any is cut off.
