@@ -14,14 +14,11 @@ ROOT = Path(__file__).parents[2]
 KERNEL_TESTS = [
     f"tests/tracer/test_{name}.py" for name in ("geometry", "light", "functions", "degenerate")
 ]
+# Each one compiles the whole tracer, so the checks share these few.
 MACHINES = {
-    "bounds checks": {"NUMBA_BOUNDSCHECK": "1"},
     "a generic processor, 4 lanes": {"NUMBA_CPU_NAME": "generic", "RT_EXPLORER_LANES": "4"},
-    **{
-        f"{lanes} lanes": {"RT_EXPLORER_LANES": str(lanes)}
-        for lanes in (8, 16, 32)
-        if lanes != WIDTH
-    },
+    "bounds checks, 8 lanes": {"NUMBA_BOUNDSCHECK": "1", "RT_EXPLORER_LANES": "8"},
+    **{f"{lanes} lanes": {"RT_EXPLORER_LANES": str(lanes)} for lanes in (16, 32) if lanes != WIDTH},
 }
 
 
