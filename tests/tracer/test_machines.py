@@ -16,9 +16,12 @@ KERNEL_TESTS = [
 ]
 # Each one compiles the whole tracer, so the checks share these few.
 MACHINES = {
-    "a generic processor, 4 lanes": {"NUMBA_CPU_NAME": "generic", "RT_EXPLORER_LANES": "4"},
-    "bounds checks, 8 lanes": {"NUMBA_BOUNDSCHECK": "1", "RT_EXPLORER_LANES": "8"},
-    **{f"{lanes} lanes": {"RT_EXPLORER_LANES": str(lanes)} for lanes in (16, 32) if lanes != WIDTH},
+    "a generic processor, 8 lanes": {"NUMBA_CPU_NAME": "generic", "RT_EXPLORER_LANES": "8"},
+    **{
+        f"bounds checks, {lanes} lanes": {"NUMBA_BOUNDSCHECK": "1", "RT_EXPLORER_LANES": str(lanes)}
+        for lanes in (16, 32)
+        if lanes != WIDTH
+    },
 }
 
 
