@@ -1,6 +1,7 @@
 """How a pixel's color settles as its samples add up."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from rt_explorer.tracer.support.tables import fill
 
 # Fewer would not show how the error falls.
 FEWEST_SAMPLES = 512
+
+# A figure is drawn again at each size and selection, and a large tree's samples take seconds.
+_traced: WeakKeyDictionary[TreeRecord, Array] = WeakKeyDictionary()
 
 
 class Convergence(NamedTuple):
@@ -35,6 +39,12 @@ class Convergence(NamedTuple):
 
 
 def convergence_of(tree: TreeRecord) -> Convergence:
+    if tree not in _traced:
+        _traced[tree] = _sample_colors(tree)
+    return Convergence(_traced[tree].copy())
+
+
+def _sample_colors(tree: TreeRecord) -> Array:
     """A pixel's own samples, and more of them if it has few. A given ray is traced as often."""
     count = max(tree.scene.sampling.samples, FEWEST_SAMPLES)
     packed = prepared(tree.scene.set("sampling.samples", count))
@@ -44,4 +54,4 @@ def convergence_of(tree: TreeRecord) -> Convergence:
         fill(work.job, next_tile=0, first_sample=sample, end_sample=sample + 1)
         run_here(packed, canvas, work)
         colors[sample] = canvas.linear[0, 0]
-    return Convergence(colors)
+    return colors

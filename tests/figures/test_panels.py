@@ -1,4 +1,3 @@
-import functools
 import io
 import itertools
 import re
@@ -14,7 +13,6 @@ import rt_explorer as rt
 from rt_explorer.figures.drawing.box import Box
 from rt_explorer.figures.drawing.image_plane import in_the_scene
 from rt_explorer.figures.drawing.style import HIGHLIGHT, RAY_STYLES, THEMES
-from rt_explorer.figures.panels import convergence
 from rt_explorer.figures.panels.curve import CurvePanel
 from rt_explorer.figures.panels.table import PANELS
 from tests.figures.scenes import (
@@ -88,9 +86,7 @@ def test_no_labels_overlap_on_the_default_scene(glass):
     assert_every_panel_is_readable([glass, *(rt.inspect(glass.scene, *at) for at in pixels)])
 
 
-def test_no_labels_overlap_in_deep_glass(monkeypatch):
-    # This panel traces the huge tree 512 times, with the same result at every size.
-    monkeypatch.setattr(convergence, "convergence_of", functools.cache(convergence.convergence_of))
+def test_no_labels_overlap_in_deep_glass():
     assert_every_panel_is_readable([rt.inspect(deep_glass(), 330, 250)])
 
 

@@ -29,6 +29,12 @@ def trees(x, y):
     return [rt.inspect(ROOM, x, y, sample=sample) for sample in range(6)]
 
 
+def test_changing_the_colors_that_convergence_gave_leaves_the_next_ones_right():
+    path = rt.inspect(ROOM, *PIXELS[0])
+    path.convergence().colors[:] = -1
+    assert path.convergence().colors[0] == pytest.approx(path.color, rel=1e-5)
+
+
 @pytest.mark.parametrize(("x", "y"), PIXELS)
 def test_a_pixel_is_the_mean_of_its_paths_and_a_path_the_sum_of_its_shares(x, y):
     paths = trees(x, y)
